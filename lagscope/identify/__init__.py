@@ -1,0 +1,1 @@
+"""Stationarity, seasonal periods, correlograms and suggested orders."""

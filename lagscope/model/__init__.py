@@ -1,0 +1,1 @@
+"""Regression with SARIMA errors: specification, estimation, diagnostics and forecasts."""

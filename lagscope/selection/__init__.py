@@ -1,0 +1,1 @@
+"""Search over orders, backtests and blended forecasts."""

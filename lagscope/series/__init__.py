@@ -1,0 +1,1 @@
+"""Series, their calendars and transforms, and the files they come from."""
