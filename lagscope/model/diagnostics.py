@@ -1,0 +1,184 @@
+"""Tests on a fit's residuals. The first d + D·m residuals do not exist, so none of them enters here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc, ndtri
+
+from lagscope.arrays import Array
+from lagscope.hypothesis import SIGNIFICANCE, HypothesisTest
+from lagscope.model.autocorrelation import Autocorrelation, autocorrelation, partial_autocorrelation
+from lagscope.model.fit import Fit
+from lagscope.model.roots import Boundary, boundary
+
+FEWEST_RESIDUALS = 8
+SPARE_DEGREES_OF_FREEDOM = 3
+SMALL_CORRELATION = 0.1
+# The chance that a series of normal errors shows even one false outlier.
+FALSE_OUTLIER_RATE = 0.01
+# In long series any change of spread is significant; below this ratio it hardly moves the intervals.
+NOTABLE_SPREAD_RATIO = 1.5
+FEWEST_SHOWN_LAGS, MOST_SHOWN_LAGS = 24, 400
+Z_95 = float(ndtri(1 - SIGNIFICANCE / 2))
+
+
+@dataclass(frozen=True)
+class LjungBox:
+    """`test` is None when there is nothing to test: an exact fit, or too few residuals."""
+
+    verdict: str
+    test: HypothesisTest | None = None
+    degrees_of_freedom: int = 0
+    # False only for correlation that is both significant and large enough to matter.
+    passes: bool = True
+
+
+@dataclass(frozen=True)
+class Spike:
+    """A residual too large for normal errors. `size` is in standard deviations."""
+
+    date: pd.Timestamp | int
+    size: float
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The residuals' standard deviation in the last third of the series over that in the first."""
+
+    ratio: float
+    test: HypothesisTest
+
+    @property
+    def shifts(self) -> bool:
+        return self.test.rejects and max(self.ratio, 1 / self.ratio) > NOTABLE_SPREAD_RATIO
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """What the residuals say, each part computed when first asked for. One FFT serves every correlation."""
+
+    fit: Fit
+
+    @cached_property
+    def observed(self) -> Array:
+        """The residuals without their gaps, in standard deviations."""
+        residuals = self.fit.residuals.dropna().to_numpy()
+        return np.zeros(len(residuals)) if self.fit.is_exact else residuals / np.sqrt(self.fit.sigma2)
+
+    @property
+    def testable(self) -> bool:
+        needed = max(FEWEST_RESIDUALS, self.fit.spec.arma_count + SPARE_DEGREES_OF_FREEDOM + 1)
+        return not self.fit.is_exact and len(self.observed) >= needed
+
+    @cached_property
+    def tested_lags(self) -> int:
+        """Hyndman and Athanasopoulos, §5.4, raised to leave degrees of freedom as R's `checkresiduals` does."""
+        spec = self.fit.spec
+        usual = min(2 * spec.m if spec.m > 1 else 10, round(len(self.observed) / 5))
+        return max(usual, spec.arma_count + SPARE_DEGREES_OF_FREEDOM)
+
+    @cached_property
+    def shown_lags(self) -> int:
+        """Up to three seasons, and below n/2, where the PACF stops being meaningful."""
+        period = self.fit.spec.m if self.fit.spec.m > 1 else self.fit.series.period
+        seasons = min(3, max(1, MOST_SHOWN_LAGS // period))
+        return max(1, min(max(FEWEST_SHOWN_LAGS, seasons * period + 1), (len(self.observed) - 1) // 2))
+
+    @cached_property
+    def correlation(self) -> Autocorrelation:
+        residuals = self.fit.residuals.to_numpy()
+        lags = max(self.tested_lags, self.shown_lags)
+        return autocorrelation(np.zeros(len(residuals)) if self.fit.is_exact else residuals, lags)
+
+    @property
+    def acf(self) -> Array:
+        return self.correlation.acf[: self.shown_lags + 1]
+
+    @cached_property
+    def pacf(self) -> Array:
+        return partial_autocorrelation(self.acf)
+
+    @property
+    def band(self) -> float:
+        """White noise keeps 95% of its correlations within ± this."""
+        return Z_95 / self.correlation.nobs**0.5
+
+    @cached_property
+    def ljung_box_path(self) -> pd.DataFrame:
+        """The test at every number of lags that leaves a degree of freedom."""
+        correlation = self.correlation
+        freedom = np.cumsum(correlation.pairs[1:] > 0) - self.fit.spec.arma_count
+        statistics = np.cumsum(correlation.scores[1:] ** 2)
+        path = pd.DataFrame(
+            {"statistic": statistics, "freedom": freedom, "p_value": chdtrc(freedom, statistics)},
+            index=pd.RangeIndex(1, len(freedom) + 1, name="lags"),
+        )
+        return path.iloc[np.count_nonzero(freedom < 1) :]
+
+    @cached_property
+    def ljung_box(self) -> LjungBox:
+        if self.fit.is_exact:
+            return LjungBox("exact fit")
+        lags = self.tested_lags
+        if not self.testable or lags not in self.ljung_box_path.index:
+            return LjungBox("too few to test")
+        statistic, freedom, p_value = map(float, self.ljung_box_path.loc[lags])
+        test = HypothesisTest("Ljung-Box", "the residuals are uncorrelated", statistic, p_value, lags)
+        if not test.rejects:
+            return LjungBox("white noise", test, int(freedom))
+        largest = np.abs(self.correlation.acf[1 : lags + 1]).max()
+        if self.band < SMALL_CORRELATION and largest < SMALL_CORRELATION:
+            return LjungBox("small correlations", test, int(freedom))
+        return LjungBox("correlated", test, int(freedom), passes=False)
+
+    @cached_property
+    def boundary(self) -> Boundary | None:
+        return boundary(self.fit)
+
+    @cached_property
+    def spike(self) -> Spike | None:
+        """The largest residual, if it is beyond the Bonferroni bound."""
+        largest = int(np.abs(self.observed).argmax())
+        size = float(self.observed[largest])
+        if abs(size) < -ndtri(FALSE_OUTLIER_RATE / 2 / len(self.observed)):
+            return None
+        return Spike(self.fit.residuals.dropna().index[largest], size)
+
+    @cached_property
+    def spread(self) -> Spread | None:
+        """Harvey's H test. None when a third of the series has no error to compare."""
+        from statsmodels.tsa.stattools import breakvar_heteroskedasticity_test
+
+        third = round(len(self.observed) / 3)
+        if not (self.testable and self.observed[:third].any() and self.observed[-third:].any()):
+            return None
+        statistic, p_value = map(float, breakvar_heteroskedasticity_test(self.observed, third))
+        return Spread(statistic**0.5, HypothesisTest("H", "the variance is constant", statistic, p_value))
+
+    @cached_property
+    def normality(self) -> HypothesisTest:
+        from statsmodels.stats.stattools import jarque_bera
+
+        statistic, p_value, _, _ = jarque_bera(self.observed)
+        return HypothesisTest("Jarque-Bera", "the residuals are normal", float(statistic), float(p_value))
+
+    @cached_property
+    def clustering(self) -> HypothesisTest:
+        from statsmodels.stats.diagnostic import het_arch
+
+        lags = min(10, len(self.observed) // 5)
+        result = het_arch(self.observed, lags, result_object=True)
+        return HypothesisTest("ARCH", "large errors do not cluster", result.lm, result.lmpval, lags)
+
+    @cached_property
+    def insignificant(self) -> list[str]:
+        """The coefficients that cannot be told from zero, weakest first."""
+        p_values = self.fit.coefficients["p_value"]
+        return list(p_values[p_values >= SIGNIFICANCE].sort_values(ascending=False).index)
+
+
+def ljung_box(fit: Fit) -> LjungBox:
+    """Whether correlation is left in the residuals, with a verdict of two or three words."""
+    return Diagnosis(fit).ljung_box

@@ -1,0 +1,115 @@
+"""The inverse roots of a model's polynomials, and fits that lie on the edge of what is allowed."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from lagscope.model.fit import Fit
+from lagscope.model.spec import MAX_DIFFERENCES, Spec
+
+# An inverse root this close to the circle counts as on it. Long series can tell closer roots from one.
+WIDEST_MARGIN, NARROWEST_MARGIN = 0.01, 0.001
+MARGIN_TIMES_CYCLES = 5.0
+CANCELLING_DISTANCE = 0.1
+# Close roots still matter when they add this much to twice the log-likelihood, as they can in long series.
+TELLING_GAIN = 10.0
+_NEARLY_REAL = 0.02
+
+
+@dataclass(frozen=True)
+class Root:
+    """An inverse root. Those of a seasonal polynomial are taken in Bᵐ, so each term gives one."""
+
+    value: complex
+    kind: Literal["AR", "MA"]
+    seasonal: bool
+    on_circle: bool
+    cancels: bool
+
+    @property
+    def polynomial(self) -> str:
+        return f"seasonal {self.kind}" if self.seasonal else self.kind
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """Why a fit is on the edge, and the simpler model that it stands for."""
+
+    summary: str
+    reason: str
+    simpler: Spec
+    # A fixed seasonal pattern: the simpler model holds only with seasonal regressors.
+    needs_regressors: bool = False
+
+
+def inverse_roots(fit: Fit) -> list[Root]:
+    arma = fit.arma
+    roots = []
+    for seasonal, ar, ma in ((False, arma.ar, arma.ma), (True, arma.seasonal_ar, arma.seasonal_ma)):
+        cycles = fit.nobs / fit.spec.m if seasonal else fit.nobs
+        edge = 1 - min(max(MARGIN_TIMES_CYCLES / cycles, NARROWEST_MARGIN), WIDEST_MARGIN)
+        ar_roots, ma_roots = (list(map(complex, np.roots([1, *terms]))) for terms in (-ar, ma))
+        pairs = [(a, b) for a in ar_roots for b in ma_roots if _cancel(a, b, fit.nobs)]
+        roots += [Root(a, "AR", seasonal, abs(a) > edge, any(a == x for x, _ in pairs)) for a in ar_roots]
+        roots += [Root(b, "MA", seasonal, abs(b) > edge, any(b == x for _, x in pairs)) for b in ma_roots]
+    return roots
+
+
+def boundary(fit: Fit) -> Boundary | None:
+    """None for a fit whose roots are all inside the unit circle and apart."""
+    if fit.is_exact:
+        return None
+    found = [
+        _cancelling(fit.spec, root) if root.cancels else _on_circle(fit.spec, root)
+        for root in sorted(inverse_roots(fit), key=lambda root: not root.cancels)
+        if root.cancels or root.on_circle
+    ]
+    return min(found, key=lambda edge: edge.needs_regressors, default=None)
+
+
+def _cancel(ar_root: complex, ma_root: complex, nobs: int) -> bool:
+    """(1 − bB) / (1 − aB) has ψ-weights whose squares add up to |a − b|² / (1 − |a|²)."""
+    distance = abs(ar_root - ma_root)
+    unexplained = max(1 - abs(ar_root) ** 2, 2 * NARROWEST_MARGIN)
+    return distance < CANCELLING_DISTANCE and nobs * distance**2 < TELLING_GAIN * unexplained
+
+
+def _cancelling(spec: Spec, root: Root) -> Boundary:
+    which = "seasonal AR and MA" if root.seasonal else "AR and MA"
+    return Boundary(
+        f"{which} roots nearly cancel",
+        f"The {which} factors nearly cancel, so the pair adds little.",
+        _without(_without(spec, replace(root, kind="AR")), replace(root, kind="MA")),
+    )
+
+
+def _on_circle(spec: Spec, root: Root) -> Boundary:
+    simpler = _without(spec, root)
+    name, differences = ("D", spec.D) if root.seasonal else ("d", spec.d)
+    subject = f"A {root.polynomial}" if root.seasonal else f"An {root.polynomial}"
+    at_one = root.value.real > 0 and abs(root.value.imag) < _NEARLY_REAL
+    summary = f"{root.polynomial} root at one"
+    if at_one and root.kind == "AR" and differences < MAX_DIFFERENCES:
+        reason = f"{subject} root at one does the work of a difference."
+        return Boundary(summary, reason, simpler.with_orders(**{name: differences + 1}))
+    if at_one and root.kind == "MA" and differences:
+        simpler = simpler.with_orders(**{name: differences - 1})
+        # What the difference removed, a level or a slope, must now be estimated.
+        simpler = replace(simpler, constant=simpler.d + simpler.D <= 1)
+        if root.seasonal and differences == 1:
+            reason = f"{subject} root at one says that the seasonal pattern is fixed."
+            return Boundary(summary, reason, simpler, needs_regressors=True)
+        return Boundary(summary, f"{subject} root at one undoes a difference: it is one too many.", simpler)
+    return Boundary(
+        f"{root.polynomial} root on the unit circle",
+        f"{subject} root lies on the unit circle, where estimates are unreliable.",
+        simpler,
+    )
+
+
+def _without(spec: Spec, root: Root) -> Spec:
+    """One term fewer in the root's polynomial, or two for a complex pair."""
+    field = ("seasonal_" if root.seasonal else "") + root.kind.lower()
+    terms = 1 if abs(root.value.imag) < _NEARLY_REAL else 2
+    return replace(spec, **{field: getattr(spec, field)[:-terms]})
