@@ -1,0 +1,127 @@
+"""The sample ACF and PACF, with their confidence bands."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.fft import irfft, next_fast_len, rfft
+from scipy.special import ndtri
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.identify.scaling import is_flat, standardised
+
+MIN_OBSERVATIONS = 4
+MAX_LAGS = 2_000
+USUAL_LAGS = 24
+SEASONS_SHOWN = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Correlogram:
+    """Element k of each array belongs to lag k. A band is a half-width around zero.
+
+    With many gaps the correlations of different lags can contradict each other. The PACF does not exist
+    from that lag on, and holds NaN there.
+    """
+
+    acf: Array
+    pacf: Array
+    acf_band: Array
+    pacf_band: Array
+    n: int
+    level: float
+
+    @property
+    def lags(self) -> int:
+        return len(self.acf) - 1
+
+    @property
+    def acf_spikes(self) -> NDArray[np.intp]:
+        """The lags, from 1, whose bar leaves the band."""
+        return np.flatnonzero(np.abs(self.acf[1:]) > self.acf_band[1:]) + 1
+
+    @property
+    def pacf_spikes(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.abs(self.pacf[1:]) > self.pacf_band[1:]) + 1
+
+
+def most_lags(length: int) -> int:
+    """Lags stay below n/2: beyond, too few pairs are left."""
+    return min((length - 1) // 2, MAX_LAGS)
+
+
+def default_lags(length: int, m: int = 1) -> int:
+    """Enough to show three seasons, where the series is long enough."""
+    return min(max(USUAL_LAGS, SEASONS_SHOWN * m + 1), most_lags(length))
+
+
+def correlogram(
+    values: ArrayLike, lags: int | None = None, level: float = 95, flat: bool = False
+) -> Correlogram:
+    """The ACF gets Bartlett's widening cone or, with `flat`, the band of white noise that residuals need.
+
+    Gaps keep their place, and each lag uses the pairs that exist, as R's `acf(na.action = na.pass)` does.
+    """
+    values = np.asarray(values, dtype=np.float64)
+    n = int(np.count_nonzero(~np.isnan(values)))
+    _check(values, n, lags, level)
+    lags = default_lags(len(values)) if lags is None else min(lags, most_lags(len(values)))
+    acf, sizes = autocorrelations(values, lags)
+    noise_band = ndtri(0.5 + level / 200) / np.sqrt(sizes)
+    earlier_squares = np.concatenate(([0.0, 0.0], np.cumsum(acf[1:-1] ** 2)))
+    cone = noise_band if flat else noise_band * np.sqrt(1 + 2 * earlier_squares)
+    return Correlogram(acf, durbin_levinson(acf)[0], cone, noise_band, n, level)
+
+
+def autocorrelations(values: Array, lags: int) -> tuple[Array, Array]:
+    """The ACF at lags 0 to `lags`, and the sample size behind each: n, unless there are gaps."""
+    observed = ~np.isnan(values)
+    sizes = np.full(lags + 1, float(len(values)))
+    if not observed.all():
+        sizes = np.rint(lagged_products(observed.astype(np.float64), lags)) + np.arange(lags + 1)
+    covariances = lagged_products(np.where(observed, standardised(values), 0.0), lags) / sizes
+    return np.clip(covariances / covariances[0], -1, 1), sizes
+
+
+def lagged_products(values: Array, lags: int) -> Array:
+    """Σ x(t) x(t − k) for k from 0 to `lags`."""
+    size = next_fast_len(len(values) + lags, real=True)
+    return np.asarray(irfft(np.abs(rfft(values, size)) ** 2, size)[: lags + 1])
+
+
+def durbin_levinson(acf: Array) -> tuple[Array, Array]:
+    """The PACF, and the coefficients of the longest autoregression (Brockwell and Davis, §2.5.3).
+
+    statsmodels' `levinson_durbin` loops over every pair of lags in Python: too slow for long seasons.
+    """
+    pacf = np.full(len(acf), np.nan)
+    pacf[0], variance = 1.0, 1.0
+    coefficients = np.zeros(len(acf) - 1)
+    for lag in range(1, len(acf)):
+        earlier = coefficients[: lag - 1]
+        partial = (acf[lag] - earlier @ acf[lag - 1 : 0 : -1]) / variance
+        if abs(partial) >= 1:
+            break
+        earlier -= partial * earlier[::-1]
+        pacf[lag] = coefficients[lag - 1] = partial
+        variance *= 1 - partial**2
+    return pacf, coefficients
+
+
+def _check(values: Array, n: int, lags: int | None, level: float) -> None:
+    if not 0 < level < 100:
+        raise DataError(f"The confidence level is {level:g}%. Choose one between 0 and 100, such as 95.")
+    if lags is not None and lags < 1:
+        raise DataError(f"A correlogram cannot have {lags} lags. Ask for 1 or more.")
+    if values.ndim != 1 or np.isinf(values).any():
+        raise DataError("A correlogram needs one column of finite numbers. Mark other values as missing.")
+    if n < MIN_OBSERVATIONS:
+        raise DataError(
+            f"A correlogram needs {MIN_OBSERVATIONS} observations, and {n} are left. "
+            "Lower d, D or m, or use a longer series."
+        )
+    if is_flat(values):
+        raise DataError(
+            "These values do not vary, so they have no autocorrelation. No AR or MA term is needed."
+        )

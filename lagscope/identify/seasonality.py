@@ -1,0 +1,108 @@
+"""STL decomposition, and the strength of a season."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from scipy.special import betaincinv
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.identify.scaling import is_flat, standardised, without_gaps
+
+SEASONAL_WINDOW = 11
+STRONG = 0.64
+MIN_CYCLES = 2
+CONVINCING_CYCLES = 3
+NOISE_QUANTILE = 0.99
+# STL is local, so on long series the latest values tell the present strength.
+RECENT_VALUES = 20_000
+RECENT_CYCLES = 12
+# The window of 11 cycles with tricube weights spends one degree of freedom on about this many.
+_CYCLES_PER_DEGREE = 6.0
+_NEGLIGIBLE_VARIANCE = 1e-20
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    trend: Array
+    seasonal: Array
+    remainder: Array
+
+
+@dataclass(frozen=True)
+class Season:
+    """`noise_strength` is what white noise of the same length exceeds once in a hundred times."""
+
+    period: int
+    strength: float
+    noise_strength: float
+    cycles: float
+
+    @property
+    def beats_noise(self) -> bool:
+        return self.strength > self.noise_strength
+
+    @property
+    def is_strong(self) -> bool:
+        return self.beats_noise and self.strength > STRONG
+
+    @property
+    def is_weak_evidence(self) -> bool:
+        return self.cycles < CONVINCING_CYCLES
+
+
+def decompose(values: Array, m: int) -> Decomposition:
+    """STL of values without gaps, with the settings of R's `mstl`, whose jumps make it O(n) for any m."""
+    from statsmodels.tsa.seasonal import STL
+
+    if m < 2 or len(values) < MIN_CYCLES * m:
+        raise DataError(
+            f"A decomposition needs a period of 2 or more and two full cycles; m is {m} and the series has "
+            f"{len(values):,} values. Choose another m."
+        )
+    trend, low_pass = ceil(1.5 * m / (1 - 1.5 / SEASONAL_WINDOW)) | 1, (m + 1) | 1
+    parts = STL(
+        values,
+        period=m,
+        seasonal=SEASONAL_WINDOW,
+        seasonal_deg=0,
+        trend=trend,
+        low_pass=low_pass,
+        seasonal_jump=ceil(SEASONAL_WINDOW / 10),
+        trend_jump=ceil(trend / 10),
+        low_pass_jump=ceil(low_pass / 10),
+    ).fit(inner_iter=2)
+    return Decomposition(parts.trend, parts.seasonal, parts.resid)
+
+
+def recent(values: Array, m: int) -> Array:
+    return values[-max(RECENT_VALUES, RECENT_CYCLES * m) :]
+
+
+def season(values: Array, m: int) -> Season:
+    """The strength 1 − var(remainder) / var(remainder + seasonal); zero without two full cycles."""
+    values = recent(values, m)
+    filled = without_gaps(values)
+    observed = int(np.count_nonzero(~np.isnan(values)))
+    if m < 2 or observed < MIN_CYCLES * m or is_flat(filled):
+        return Season(m, 0.0, 1.0, observed / m)
+    return Season(m, _strength(standardised(filled), m), noise_strength(observed, m), observed / m)
+
+
+def noise_strength(n: int, m: int) -> float:
+    """Like an R², the strength of noise is near a beta variable, with the smoothers' degrees of freedom."""
+    cycles = n / m
+    seasonal = (m - 1) * max(1.0, 0.4 + cycles / _CYCLES_PER_DEGREE)
+    remainder = max(n - seasonal - cycles, 1.0)
+    return float(betaincinv(seasonal / 2, remainder / 2, NOISE_QUANTILE))
+
+
+def _strength(values: Array, m: int) -> float:
+    # STL's first pass mistakes a little of a steep trend for a season, so the straight line goes first.
+    steps = np.arange(len(values)) - (len(values) - 1) / 2
+    parts = decompose(values - steps * (steps @ values) / (steps @ steps), m)
+    detrended = np.var(parts.remainder + parts.seasonal)
+    if detrended < _NEGLIGIBLE_VARIANCE:
+        return 0.0
+    return max(0.0, float(1 - np.var(parts.remainder) / detrended))

@@ -1,0 +1,89 @@
+"""Spread against level: the evidence for a log or Box-Cox transform."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from scipy.special import stdtr
+
+from lagscope.arrays import Array
+from lagscope.hypothesis import SIGNIFICANCE
+from lagscope.identify.scaling import ROUNDING
+from lagscope.identify.suggested import Suggested
+from lagscope.series.transforms import IDENTITY, LOG, MAX_POWER, Transform
+
+MIN_BLOCKS = 4
+MAX_BLOCKS = 200
+MIN_BLOCK_LENGTH = 4
+USUAL_BLOCK_LENGTH = 8
+# Halfway between a constant spread (slope 0) and one in proportion to the level (slope 1).
+LOG_SLOPE = 0.5
+# Over a narrower range of levels the log is almost a straight line, and changes nothing.
+MIN_LEVEL_RATIO = 1.2
+
+
+@dataclass(frozen=True, eq=False)
+class SpreadLevel:
+    """The mean and standard deviation of consecutive blocks, and the line through their logarithms."""
+
+    levels: Array
+    spreads: Array
+    block_length: int
+    slope: float
+    intercept: float
+    p_value: float
+
+    @property
+    def power(self) -> float:
+        """The Box-Cox λ that would steady the spread."""
+        return float(np.clip(round(1 - self.slope, 1), -MAX_POWER, MAX_POWER)) + 0.0
+
+    @property
+    def line(self) -> Array:
+        return np.exp(self.intercept + self.slope * np.log(self.levels))
+
+
+def spread_level(values: Array, m: int = 1) -> SpreadLevel | None:
+    """None without enough blocks that vary around different positive levels."""
+    length = _block_length(len(values), m)
+    blocks = values[len(values) % length :].reshape(-1, length)
+    blocks = blocks[np.count_nonzero(~np.isnan(blocks), axis=1) > length / 2]
+    levels = np.nanmean(blocks, axis=1)
+    blocks, levels = blocks[levels > 0], levels[levels > 0]
+    spreads = levels * np.nanstd(blocks / levels[:, None], axis=1, ddof=1)
+    varies = spreads > ROUNDING * levels
+    levels, spreads = levels[varies], spreads[varies]
+    if len(levels) < MIN_BLOCKS or np.ptp(levels) <= ROUNDING * levels.max():
+        return None
+    x, y = np.log(levels), np.log(spreads)
+    dx, dy = x - x.mean(), y - y.mean()
+    slope, degrees = float(dx @ dy / (dx @ dx)), len(x) - 2
+    error = max(float(np.sqrt(np.sum((dy - slope * dx) ** 2) / degrees / (dx @ dx))), ROUNDING)
+    intercept = float(y.mean() - slope * x.mean())
+    return SpreadLevel(levels, spreads, length, slope, intercept, float(stdtr(degrees, -slope / error)))
+
+
+def suggest_transform(values: Array, m: int = 1) -> Suggested[Transform]:
+    """The log or nothing: a freely chosen λ forecasts worse on average."""
+    if (values <= 0).any():
+        return Suggested(IDENTITY, "The series has zero or negative values, which have no log.")
+    found = spread_level(values, m)
+    if found is None:
+        return Suggested(IDENTITY, "The series is too short or too even to compare spread with level.")
+    if found.levels.max() < MIN_LEVEL_RATIO * found.levels.min():
+        return Suggested(IDENTITY, "The level moves so little that a log would change almost nothing.")
+    slope = f"slope {found.slope:.2f}".replace("-", "−")
+    if found.slope <= LOG_SLOPE:
+        return Suggested(IDENTITY, f"The swings do not grow in step with the level ({slope}).")
+    if found.p_value >= SIGNIFICANCE:
+        return Suggested(IDENTITY, f"The swings may grow with the level ({slope}), but chance could do that.")
+    return Suggested(LOG, f"The swings grow with the level ({slope}); the log evens them out.")
+
+
+def _block_length(n: int, m: int) -> int:
+    """Whole seasons where there are enough of them, so that the season moves neither level nor spread."""
+    wanted = max(USUAL_BLOCK_LENGTH, ceil(n / MAX_BLOCKS))
+    for length in (m * ceil(wanted / m), m):
+        if length >= MIN_BLOCK_LENGTH and n // length >= MIN_BLOCKS:
+            return length
+    return max(MIN_BLOCK_LENGTH, n // (2 * MIN_BLOCKS))

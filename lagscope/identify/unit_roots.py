@@ -1,0 +1,125 @@
+"""The ADF and KPSS tests, and what they say together. Both take values without gaps."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from lagscope.arrays import Array
+from lagscope.hypothesis import HypothesisTest
+from lagscope.identify.scaling import is_flat, standardised
+
+MIN_KPSS_OBSERVATIONS = 4
+MIN_ADF_OBSERVATIONS = 10
+MAX_ADF_LAGS = 48
+KPSS_TABLE_RANGE = (0.01, 0.10)
+_ROWS_AT_ONCE = 4_096
+_SINGULAR = 1e12
+
+Outcome = Literal["stationary", "not stationary", "disagree", "undecided", "untested"]
+
+_VERDICTS: dict[Outcome, tuple[str, str]] = {
+    "stationary": (
+        "Stationary: both tests agree.",
+        "ADF rules out a wandering level, and KPSS finds nothing against a steady one.",
+    ),
+    "not stationary": (
+        "Not stationary: both tests agree.",
+        "KPSS rules out a steady level, and ADF finds nothing against a wandering one.",
+    ),
+    "disagree": (
+        "The tests disagree.",
+        "ADF says that the series is pulled back after a shock, and KPSS that its level still moves. "
+        "That fits a slow drift under much noise, or a shift in level. One more difference usually helps; "
+        "for a single shift, a step regressor is better.",
+    ),
+    "undecided": (
+        "The tests disagree.",
+        "KPSS finds nothing against a steady level, and ADF nothing against a wandering one: the series is "
+        "too short, or returns too slowly, to tell. The suggestion follows KPSS; a backtest can settle it.",
+    ),
+    "untested": (
+        "The tests do not apply.",
+        "The values are too few, do not vary, or follow an exact pattern.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Stationarity:
+    """A test is None where the values cannot support it."""
+
+    adf: HypothesisTest | None
+    kpss: HypothesisTest | None
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.adf is None or self.kpss is None:
+            return "untested"
+        if self.kpss.rejects:
+            return "disagree" if self.adf.rejects else "not stationary"
+        return "stationary" if self.adf.rejects else "undecided"
+
+    @property
+    def verdict(self) -> str:
+        return _VERDICTS[self.outcome][0]
+
+    @property
+    def explanation(self) -> str:
+        return _VERDICTS[self.outcome][1]
+
+
+def stationarity(values: Array) -> Stationarity:
+    return Stationarity(adf(values), kpss(values))
+
+
+def kpss(values: Array) -> HypothesisTest | None:
+    """The level test with ⌊3√n/13⌋ lags, as in R's `ndiffs`."""
+    from statsmodels.tools.sm_exceptions import InterpolationWarning
+    from statsmodels.tsa import stattools
+
+    if len(values) < MIN_KPSS_OBSERVATIONS or is_flat(values):
+        return None
+    lags = int(3 * np.sqrt(len(values)) / 13)
+    with warnings.catch_warnings(action="ignore", category=InterpolationWarning):
+        result = stattools.kpss(standardised(values), nlags=lags, result_object=True)
+    return HypothesisTest(
+        "KPSS", "the level is steady", float(result.statistic), float(result.pvalue), lags, KPSS_TABLE_RANGE
+    )
+
+
+def adf(values: Array) -> HypothesisTest | None:
+    """The test with a constant and ⌊∛(n − 1)⌋ lagged differences.
+
+    It equals statsmodels' `adfuller`, which holds all n × lags values at once and takes seconds on long series.
+    """
+    from statsmodels.tsa.adfvalues import mackinnonp
+
+    if len(values) < MIN_ADF_OBSERVATIONS or is_flat(values):
+        return None
+    lags = min(int(np.cbrt(len(values) - 1)), MAX_ADF_LAGS)
+    products = _adf_products(standardised(values), lags)
+    sizes = np.sqrt(np.diag(products))
+    if not sizes.all() or np.linalg.cond(products / np.outer(sizes, sizes)) > _SINGULAR:
+        return None
+    # In the Cholesky factor's last row: the level's effect given the other columns, and the residual norm.
+    effect, residual = np.linalg.cholesky(products)[-1, -2:]
+    rows, columns = len(values) - 1 - lags, lags + 2
+    statistic = float(effect / residual * np.sqrt(rows - columns))
+    return HypothesisTest(
+        "ADF", "the level wanders (a unit root)", statistic, float(mackinnonp(statistic)), lags
+    )
+
+
+def _adf_products(values: Array, lags: int) -> Array:
+    """Cross products of the columns: a constant, the lagged changes, the last level, and the change."""
+    changes = sliding_window_view(np.diff(values), lags + 1)
+    levels = values[lags:-1]
+    products = np.zeros((lags + 3, lags + 3))
+    for start in range(0, len(levels), _ROWS_AT_ONCE):
+        window, level = changes[start : start + _ROWS_AT_ONCE], levels[start : start + _ROWS_AT_ONCE]
+        block = np.column_stack((np.ones(len(level)), window[:, :-1], level, window[:, -1]))
+        products += block.T @ block
+    return products
