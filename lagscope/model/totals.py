@@ -1,0 +1,80 @@
+"""Totals and averages of a forecast, with intervals that respect the correlation of its errors."""
+
+from typing import Literal, Protocol
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.model.forecast import Forecast
+
+Span = Literal["horizon", "week", "month", "quarter", "year"]
+PERIOD_CODES: dict[Span, str] = {"week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+SPAN_DAYS: dict[Span, int] = {"week": 7, "month": 28, "quarter": 89, "year": 365}
+
+# With 20,000 paths a 95% bound is off by about 2% of a standard deviation. Long horizons get fewer.
+MOST_PATHS, FEWEST_PATHS, SIMULATED_VALUES = 20_000, 2_000, 4_000_000
+SEED = 0
+
+
+class Predictive(Protocol):
+    """A forecast distribution in the series' units: one model's, or a blend's."""
+
+    def table(self, level: float = 95, mean: bool = False) -> pd.DataFrame: ...
+
+    def paths(self, count: int, seed: int) -> Array: ...
+
+
+def spans_for(index: pd.Index, step: pd.offsets.BaseOffset | None) -> list[Span]:
+    """The spans that hold more than one step of this calendar."""
+    if step is None:
+        return ["horizon"]
+    days = ((index[0] + 5 * step) - index[0]) / pd.Timedelta(days=5)
+    return ["horizon", *(span for span, shortest in SPAN_DAYS.items() if 1.5 * days < shortest)]
+
+
+def totals(
+    forecast: Predictive,
+    step: pd.offsets.BaseOffset | None,
+    span: Span = "horizon",
+    level: float = 95,
+    average: bool = False,
+    floor: bool = False,
+) -> pd.DataFrame:
+    """One row a span: steps, forecast, lower, upper. Means are added, since medians do not add up.
+
+    A span that the horizon covers only in part is labelled so.
+    """
+    means = forecast.table(level, True)["forecast"]
+    labels, starts = _spans(means.index, step, span)
+    steps = np.diff(starts, append=len(means))
+    point = np.add.reduceat(np.maximum(means.to_numpy(), 0) if floor else means.to_numpy(), starts)
+    tail = (1 - level / 100) / 2
+    if isinstance(forecast, Forecast) and forecast.transform.power is None and not floor:
+        variance = np.add.reduceat(np.add.reduceat(forecast.covariance, starts), starts, axis=1).diagonal()
+        lower, upper = point + np.outer([1, -1], ndtri(tail) * np.sqrt(np.maximum(variance, 0)))
+    else:
+        paths = forecast.paths(int(np.clip(SIMULATED_VALUES // len(means), FEWEST_PATHS, MOST_PATHS)), SEED)
+        sums = np.add.reduceat(np.maximum(paths, 0) if floor else paths, starts, axis=1)
+        lower, upper = np.quantile(sums, [tail, 1 - tail], axis=0, method="nearest")
+    table = pd.DataFrame({"forecast": point, "lower": lower, "upper": upper}, pd.Index(labels, name=span))
+    table.loc[np.isnan(point)] = np.nan
+    if average:
+        table = table.div(steps, axis=0)
+    table.insert(0, "steps", steps)
+    return table
+
+
+def _spans(index: pd.Index, step: pd.offsets.BaseOffset | None, span: Span) -> tuple[list[str], np.ndarray]:
+    """Each span's label and first position."""
+    if span == "horizon":
+        return ["Whole horizon"], np.array([0])
+    if step is None:
+        raise DataError(f"Totals by {span} need dates, and the series has none. Total the whole horizon.")
+    around = index.insert(0, index[0] - step).append(index[-1:] + step)
+    periods = around.tz_localize(None).to_period(PERIOD_CODES[span])
+    starts = np.flatnonzero(np.diff(periods.asi8[1:-1], prepend=periods.asi8[1] - 1))
+    partial = (periods[0], periods[-1])
+    return [f"{period}{' (part)' * (period in partial)}" for period in periods[1:-1][starts]], starts

@@ -1,0 +1,190 @@
+"""Regressors that follow from the calendar alone, so that their future is known."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.regressors.periods import Days, Periods
+from lagscope.regressors.plan import Calendar, Column, Events, Fourier, Holidays, Intervention, Paydays, Term
+
+# A temporary change keeps this share of its effect each step: Chen and Liu (1993).
+DECAY = 0.7
+MAX_WINDOW = 14
+MAX_FOURIER_ORDER = 30
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+# Good Friday to Easter Monday, counted from the Sunday.
+EASTER_DAYS = np.arange(-2, 2)
+NO_DAYS: Days = np.array([], dtype="datetime64[D]")
+# Beyond these years dates cannot be written, and no country's holidays are known.
+FIRST_YEAR, LAST_YEAR = 1, 9999
+
+Columns = dict[str, Array]
+
+
+def columns_of(term: Term, periods: Periods, country: Holidays | None) -> Columns:
+    """The term's values in every row. The `country`'s holidays are no working days."""
+    assert not isinstance(term, Column)
+    match term:
+        case Fourier():
+            return _fourier(term, periods)
+        case Intervention():
+            return {term.name: _intervention(term, periods)}
+        case Events():
+            return {term.name: _events(term, periods)}
+        case Calendar(name="trend"):
+            return {term.name: _steps(periods)}
+    if not periods.is_dated:
+        raise DataError(
+            f"'{term.name}' needs dates, and the series has none. Set its start on the Data page."
+        )
+    match term:
+        case Holidays():
+            return _holidays(term, periods)
+        case Paydays():
+            return {term.name: _paydays(term, periods, _days_off(country, periods))}
+        case Calendar(name="day of week"):
+            return _weekdays(periods)
+        case Calendar(name="Easter"):
+            return {term.name: _easter(periods)}
+    working = np.busday_count(*periods.day_edges, holidays=_days_off(country, periods))
+    return {term.name: working.astype(np.float64)}
+
+
+def shock_pattern(shock: str, since: Array) -> Array:
+    """An intervention's value so many steps after its date."""
+    if shock == "pulse":
+        return (since == 0).astype(np.float64)
+    if shock == "ramp":
+        return np.maximum(since + 1.0, 0)
+    return (since >= 0) * (DECAY if shock == "decay" else 1.0) ** np.maximum(since, 0)
+
+
+def regions_of(country: str) -> dict[str, str]:
+    """Each region's name by its code."""
+    import holidays
+
+    calendar = holidays.country_holidays(country)
+    aliases = calendar.get_subdivision_aliases()
+    return {code: max(aliases.get(code) or [code], key=len) for code in calendar.subdivisions}
+
+
+def _steps(periods: Periods) -> Array:
+    """1 at the series' first row, as in R's `fourier`."""
+    return np.arange(len(periods), dtype=np.float64) - periods.lead + 1
+
+
+def _fourier(term: Fourier, periods: Periods) -> Columns:
+    if not 1 <= term.order <= min(term.period / 2, MAX_FOURIER_ORDER):
+        raise DataError(
+            f"A season of {term.period:g} steps cannot have {term.order} pairs of waves. "
+            f"Choose from 1 to half the period, and at most {MAX_FOURIER_ORDER}."
+        )
+    columns = {}
+    for k in range(1, term.order + 1):
+        angle = 2 * np.pi * (k * _steps(periods) % term.period) / term.period
+        if 2 * k < term.period:  # At half the period the sine is zero in every row.
+            columns[f"{term.name} sin {k}"] = np.sin(angle)
+        columns[f"{term.name} cos {k}"] = np.cos(angle)
+    return columns
+
+
+def _intervention(term: Intervention, periods: Periods) -> Array:
+    (row,) = periods.rows_of(periods.parse([term.date]))
+    if not periods.history.start <= row < periods.history.stop:
+        raise DataError(
+            f"'{term.name}' lies outside the series, so its effect cannot be measured. Remove it."
+        )
+    return shock_pattern(term.shock, np.arange(len(periods), dtype=np.float64) - row)
+
+
+def _events(term: Events, periods: Periods) -> Array:
+    dates = periods.parse(term.dates).dropna()
+    if periods.is_dated and dates.is_normalized:
+        return np.minimum(periods.count(dates.to_numpy().astype("datetime64[D]")), 1)
+    return np.isin(np.arange(len(periods)), periods.rows_of(dates)).astype(np.float64)
+
+
+def _years(periods: Periods) -> range:
+    """With a year to spare on each side, for windows that cross the new year."""
+    return range(max(periods.starts[0].year - 1, FIRST_YEAR), min(periods.ends[-1].year + 1, LAST_YEAR) + 1)
+
+
+@lru_cache(maxsize=16)
+def _named_days(country: str, region: str | None, years: range) -> dict[str, Days]:
+    import holidays
+
+    if country not in country_names():
+        raise DataError(
+            f"No holidays are known for '{country}'. Give a country's ISO code, such as US or DE."
+        )
+    try:
+        calendar = holidays.country_holidays(country, subdiv=region, years=years, language="en_US")
+    except NotImplementedError:
+        raise DataError(f"{country} has no region '{region}'. Choose one of its regions, or none.") from None
+    named: dict[str, list] = {}
+    for day in calendar:
+        for name in calendar.get_list(day):
+            named.setdefault(re.sub(r" \([^()]*(observed|estimated)\)$", "", name), []).append(day)
+    return {name: np.array(named[name], dtype="datetime64[D]") for name in sorted(named)}
+
+
+def country_names() -> dict[str, str]:
+    """Each country's name by its ISO code, without loading its calendar."""
+    from holidays.registry import COUNTRIES
+
+    return {entry[1]: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", entry[0]) for entry in COUNTRIES.values()}
+
+
+def _days_off(country: Holidays | None, periods: Periods) -> Days:
+    if country is None:
+        return NO_DAYS
+    return np.concatenate([NO_DAYS, *_named_days(country.country, country.region, _years(periods)).values()])
+
+
+def _holidays(term: Holidays, periods: Periods) -> Columns:
+    if not (0 <= term.before <= MAX_WINDOW and 0 <= term.after <= MAX_WINDOW):
+        raise DataError(f"Choose from 0 to {MAX_WINDOW} days before and after a holiday.")
+    days = _days_off(term, periods)
+    named = _named_days(term.country, term.region, _years(periods)) if term.separate else {term.name: days}
+    columns = {name: periods.count(dates) for name, dates in named.items()}
+    for name, offsets in (("before", -np.arange(term.before) - 1), ("after", np.arange(term.after) + 1)):
+        columns[f"{name} holiday"] = periods.count(np.setdiff1d(days[:, None] + offsets, days))
+    return columns
+
+
+def _paydays(term: Paydays, periods: Periods, days_off: Days) -> Array:
+    if not all(1 <= day <= 31 for day in term.days) or not 1 <= term.lasts <= MAX_WINDOW:
+        raise DataError(f"Give paydays from 1 to 31, with an effect that lasts from 1 to {MAX_WINDOW} days.")
+    first, after = periods.day_edges
+    months = np.arange(first[0].astype("datetime64[M]") - 1, after[-1].astype("datetime64[M]") + 2)
+    month_ends = (months + 1).astype("datetime64[D]") - 1
+    offsets = np.array(term.days, dtype=np.intp) - 1
+    days = np.minimum(months.astype("datetime64[D]")[:, None] + offsets, month_ends[:, None]).ravel()
+    if term.early:
+        days = np.busday_offset(days, 0, roll="backward", holidays=days_off)
+    if term.last_working_day:
+        days = np.append(days, np.busday_offset(month_ends, 0, roll="backward", holidays=days_off))
+    return periods.count(days[:, None] + np.arange(term.lasts))
+
+
+def _weekdays(periods: Periods) -> Columns:
+    if periods.days_each > 1:
+        raise DataError("The day of the week needs daily or finer data. For months, use trading days.")
+    day = periods.starts.dayofweek.to_numpy()
+    # The first day that occurs is the base, against which the others are measured.
+    return {
+        WEEKDAYS[level]: (day == level).astype(np.float64) for level in np.unique(day[periods.history])[1:]
+    }
+
+
+def _easter(periods: Periods) -> Array:
+    """The share of the Easter weekend in each row, as R's `easter`; for single days, a flag."""
+    from dateutil.easter import easter
+
+    sundays = np.array([easter(year) for year in _years(periods)], dtype="datetime64[D]")
+    days = periods.count(sundays[:, None] + EASTER_DAYS)
+    return days / len(EASTER_DAYS) if periods.days_each > 1 else days

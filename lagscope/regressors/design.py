@@ -1,0 +1,165 @@
+"""From a plan to the design matrix of the history. `future` carries it on past the last date."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import digest
+from lagscope.errors import DataError
+from lagscope.regressors.builtin import Columns, columns_of
+from lagscope.regressors.parts import Part, assemble, dummies, lead_of, parts_of
+from lagscope.regressors.periods import Periods, describe
+from lagscope.regressors.plan import (
+    Column,
+    GapRule,
+    Holidays,
+    RegressorError,
+    RegressorPlan,
+    Remedy,
+    Term,
+    removal,
+)
+from lagscope.regressors.uploaded import NO_LEVEL, Values, values_of, with_gaps_filled
+from lagscope.series.reading import Reading
+
+MAX_COLUMNS = 200
+MAX_CELLS = 50_000_000
+GAP_REMEDIES: dict[GapRule, str] = {
+    "interpolate": "Interpolate",
+    "hold": "Carry the last value on",
+    "zero": "Blank means none",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`given` holds the uploaded columns as their files have them; `bases` all terms' columns, without gaps."""
+
+    plan: RegressorPlan
+    reading: Reading
+    periods: Periods
+    given: dict[str, Values] = field(default_factory=dict)
+    bases: dict[str, Columns] = field(default_factory=dict)
+    parts: tuple[Part, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, plan: RegressorPlan, reading: Reading) -> "Design":
+        periods = Periods.of(reading.series, lead_of(plan.terms), 0, plan.week_dates)
+        design = cls(plan, reading, periods)
+        for term in plan.terms:
+            with blamed_on(term, plan):
+                design = design._with(term)
+        return design
+
+    @cached_property
+    def matrix(self) -> pd.DataFrame | None:
+        """None when there is no regressor."""
+        if not self.parts:
+            return None
+        rows = range(self.periods.lead, len(self.periods))
+        return assemble(self.parts, self.bases, self.periods, rows).set_axis(self.reading.series.data.index)
+
+    @cached_property
+    def digest(self) -> str:
+        return "" if self.matrix is None else digest(self.matrix)
+
+    @property
+    def country(self) -> Holidays | None:
+        return next(iter(self.plan.of_type(Holidays)), None)
+
+    def _with(self, term: Term) -> "Design":
+        given, notes = self.given, self.notes
+        if isinstance(term, Column):
+            values = values_of(term, self.plan, self.reading, self.periods)
+            filled = with_gaps_filled(values, term, len(self.periods))
+            given, notes = (
+                given | {term.name: values},
+                (*notes, *values.notes, *self._gap_notes(term, values)),
+            )
+            columns = dummies(term.name, filled)
+        else:
+            columns = columns_of(term, self.periods, self.country)
+        parts = [
+            part
+            for part in parts_of(term, self._measured(term, columns))
+            if part.name not in self.plan.dropped
+        ]
+        self._check_room(term, parts)
+        for part in parts:
+            if part.curve == "log":
+                part.take(columns[part.base], self.periods.lead, len(self.periods))
+        bases = self.bases | {term.name: columns}
+        return replace(self, given=given, bases=bases, parts=(*self.parts, *parts), notes=notes)
+
+    def _measured(self, term: Term, columns: Columns) -> list[str]:
+        """The columns that get a coefficient. A text column's commonest level is the base for the others."""
+        if len(columns) == 1 and next(iter(columns)) == term.name:
+            return [term.name]
+        is_observed = ~np.isnan(self.reading.series.values)
+        counts = {name: np.count_nonzero(x[self.periods.history][is_observed]) for name, x in columns.items()}
+        if isinstance(term, Column):
+            none = f"{term.name}: {NO_LEVEL}"
+            del counts[none if counts.get(none) else max(counts, key=counts.__getitem__)]
+        names = [name for name, count in counts.items() if count]
+        if not names:
+            raise DataError(
+                f"'{term.name}' does not vary on the series' dates, so it explains nothing. Remove it."
+            )
+        return names
+
+    def _check_room(self, term: Term, parts: list[Part]) -> None:
+        names = Counter(part.name for part in (*self.parts, *parts))
+        if repeated := [name for name, count in names.items() if count > 1]:
+            raise DataError(f"Two regressors would be named '{repeated[0]}'. Rename that column in its file.")
+        limit = min(MAX_COLUMNS, MAX_CELLS // len(self.periods))
+        if len(names) > limit:
+            raise DataError(
+                f"With '{term.name}' there are {len(names):,} regressor columns, and the limit for this series "
+                f"is {limit}. Use fewer lags, levels or waves."
+            )
+
+    def _gap_notes(self, term: Column, values: Values) -> Iterator[str]:
+        """Say what was filled in. A gap matters only where the series, at some lag, has a value or a forecast."""
+        lead, is_blank = self.periods.lead, np.isnan(values.numbers)
+        is_used = np.concatenate(
+            [np.zeros(lead, bool), ~np.isnan(self.reading.series.values), np.ones(lead, bool)]
+        )
+        matters = is_blank & np.any([is_used[lag : lag + len(is_blank)] for lag in term.lags], axis=0)
+        if matters[:lead].any() and term.gaps != "zero":
+            yield f"The lags of '{term.name}' reach back before its data: its first value stands in there."
+        gaps = self.periods.index[lead:][matters[lead:]]
+        if gaps.empty:
+            return
+        if term.gaps == "refuse":
+            raise RegressorError(
+                f"'{term.name}' has no value on {describe(gaps)}. Choose how to fill them, or remove it.",
+                [
+                    Remedy(label, self.plan.with_terms(replace(term, gaps=rule)))
+                    for rule, label in GAP_REMEDIES.items()
+                    if not (values.levels and rule == "interpolate")
+                ],
+            )
+        how = {"zero": "taken as none", "hold": "carried on from the last value"}.get(
+            term.gaps, "interpolated"
+        )
+        yield f"'{term.name}' is {how} on {describe(gaps)}."
+
+
+@contextmanager
+def blamed_on(term: Term, plan: RegressorPlan) -> Iterator[None]:
+    """Whatever is wrong with a term, removing it is a remedy."""
+    try:
+        yield
+    except DataError as error:
+        remedies = error.remedies if isinstance(error, RegressorError) else ()
+        raise RegressorError(str(error), [*remedies, removal(plan, term.name)]) from error
+
+
+def design_matrix(plan: RegressorPlan, reading: Reading) -> pd.DataFrame | None:
+    return Design.of(plan, reading).matrix

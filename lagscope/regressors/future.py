@@ -1,0 +1,195 @@
+"""The design matrix past the last date, or past a backtest's origin. No value is ever invented unasked."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.regressors.builtin import Columns, columns_of
+from lagscope.regressors.design import Design, blamed_on
+from lagscope.regressors.parts import assemble, dummies
+from lagscope.regressors.periods import Periods, describe
+from lagscope.regressors.plan import Column, Entry, Events, RegressorError, RegressorPlan, Remedy, Scenario
+from lagscope.regressors.projection import Projection, joint_covariance, project
+from lagscope.regressors.uploaded import Values, number_of, values_of, with_gaps_filled
+from lagscope.series.reading import Reading
+from lagscope.series.transforms import IDENTITY, LOG
+
+NAMES_LISTED = 4
+
+
+class MissingFuture(RegressorError):
+    """Regressors end before the horizon does. The first `covered` steps can be forecast."""
+
+    covered: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Future:
+    """The regressors over a horizon, with NaN where nothing gives them."""
+
+    design: Design
+    periods: Periods
+    values: dict[str, Values]
+    bases: dict[str, Columns]
+    projections: dict[str, Projection]
+
+    @classmethod
+    def of(cls, design: Design, horizon: int) -> "Future":
+        plan = design.plan
+        periods = Periods.of(design.reading.series, design.periods.lead, horizon, plan.week_dates)
+        values, bases, projections = {}, {}, {}
+        for term in plan.terms:
+            with blamed_on(term, plan):
+                if not isinstance(term, Column):
+                    bases[term.name] = columns_of(term, periods, design.country)
+                    continue
+                given = values_of(term, plan, design.reading, periods)
+                values[term.name], projection = continued(given, term, design, periods.future.start)
+                bases[term.name] = dummies(term.name, values[term.name])
+                if projection:
+                    projections[term.name] = projection
+        return cls(design, periods, values, bases, projections)._with(plan.typed)
+
+    @property
+    def index(self) -> pd.Index:
+        return self.periods.index[self.periods.future]
+
+    @property
+    def inputs(self) -> pd.DataFrame:
+        """The columns and events that a user can type, as they would type them."""
+        future = self.periods.future
+        table = pd.DataFrame(index=self.index)
+        for term in self.design.plan.terms:
+            if isinstance(term, Events):
+                table[term.name] = self.bases[term.name][term.name][future]
+            elif isinstance(term, Column):
+                values = self.values[term.name]
+                table[term.name] = values.numbers[future]
+                if values.levels:
+                    table[term.name] = table[term.name].map(dict(enumerate(values.levels))).astype("str")
+        return table
+
+    def under(self, scenario: Scenario) -> "Future":
+        return self._with(scenario.entries)
+
+    def matrix(self) -> pd.DataFrame | None:
+        """None when there is no regressor. Raises MissingFuture unless every value is there."""
+        parts = self.design.parts
+        if not parts:
+            return None
+        self._check_levels()
+        matrix = assemble(
+            parts, self.bases, self.periods, range(self.periods.future.start, len(self.periods))
+        )
+        is_blank = np.isnan(matrix.to_numpy())
+        if is_blank.any():
+            raise self._missing(is_blank)
+        return matrix
+
+    def added_covariance(self, beta: Array) -> Array | None:
+        """What the errors of forecast regressors add to the series', given the matrix's coefficients.
+
+        Lags and curves pass an error on to first order. None when no regressor is forecast.
+        """
+        if not self.projections:
+            return None
+        start, horizon = self.periods.future.start, len(self.index)
+        loadings = {name: np.zeros((horizon, horizon)) for name in self.projections}
+        for part, coefficient in zip(self.design.parts, beta, strict=True):
+            if part.term in loadings and part.lag < horizon:
+                errors = self.projections[part.term].loading
+                if part.curve == "square":
+                    errors = 2 * self.values[part.term].numbers[start:, None] * errors
+                loadings[part.term][part.lag :] += coefficient * errors[: horizon - part.lag]
+        return joint_covariance(list(self.projections.values()), list(loadings.values()))
+
+    def _with(self, entries: tuple[Entry, ...]) -> "Future":
+        """Entries on dates outside the horizon, or for regressors that have gone, wait unused."""
+        values, bases, projections = dict(self.values), dict(self.bases), dict(self.projections)
+        start = self.periods.future.start
+        rows = self.periods.rows_of(self.periods.parse(entry.date for entry in entries))
+        for name in {entry.name for entry in entries} & set(bases):
+            typed = {
+                row: e.value for row, e in zip(rows, entries, strict=True) if e.name == name and row >= start
+            }
+            if name in values:
+                numbers = values[name].numbers.copy()
+                numbers[list(typed)] = [values[name].code(name, value) for value in typed.values()]
+                values[name] = replace(values[name], numbers=numbers)
+                bases[name] = dummies(name, values[name])
+            elif name in bases[name]:
+                bases[name] = {name: bases[name][name].copy()}
+                bases[name][name][list(typed)] = [number_of(name, value) for value in typed.values()]
+            if name in projections:
+                projections[name] = projections[name].certain_at([row - start for row in typed])
+        return Future(self.design, self.periods, values, bases, projections)
+
+    def _check_levels(self) -> None:
+        start = self.periods.future.start
+        for name, values in self.values.items():
+            if not values.levels:
+                continue
+            unseen = np.setdiff1d(values.numbers[start:], values.numbers[:start])
+            if (unseen := unseen[~np.isnan(unseen)]).size:
+                raise DataError(
+                    f"'{name}' is '{values.levels[int(unseen[0])]}' in the future but never in the history, so "
+                    "that effect is unknown. Use a value that the history has."
+                )
+
+    def _missing(self, is_blank: np.ndarray) -> MissingFuture:
+        plan, parts = self.design.plan, self.design.parts
+        names = list(dict.fromkeys(parts[column].term for column in np.flatnonzero(is_blank.any(axis=0))))
+        steps, columns = np.nonzero(is_blank)
+        dates = self.index[np.unique(steps - np.array([part.lag for part in parts])[columns])]
+        terms = [term for term in plan.of_type(Column) if term.name in names]
+        remedies = [
+            Remedy("Hold the last values", plan.with_terms(*(replace(t, future="hold") for t in terms)))
+        ]
+        if not any(self.values[name].levels for name in names):
+            remedies.append(
+                Remedy("Forecast them", plan.with_terms(*(replace(t, future="forecast") for t in terms)))
+            )
+        listed = ", ".join(f"'{name}'" for name in names[:NAMES_LISTED])
+        more = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
+        covered = int(is_blank.any(axis=1).argmax())
+        shorter = f", or shorten the horizon to {covered:,}" if covered else ""
+        error = MissingFuture(
+            f"The forecast needs future values of {listed}{more}, which are missing on {describe(dates)}. "
+            f"Upload or type them, or choose a rule for them{shorter}.",
+            remedies,
+        )
+        error.covered = covered
+        return error
+
+
+def continued(given: Values, term: Column, design: Design, start: int) -> tuple[Values, Projection | None]:
+    """The column with its rows from `start` on filled by its rule."""
+    values = with_gaps_filled(given, term, start)
+    numbers, projection = values.numbers, None
+    match term.future:
+        case "given" if term.gaps != "refuse":
+            # A gap rule fills holes among the future values, but adds none beyond what the files say.
+            last = given.reach if term.gaps == "zero" else np.flatnonzero(~np.isnan(numbers))[-1] + 1
+            numbers[start:] = with_gaps_filled(values, term, max(last, start)).numbers[start:]
+        case "hold":
+            numbers[start:] = numbers[start - 1]
+        case "constant":
+            numbers[start:] = values.code(term.name, term.constant)
+        case "forecast":
+            if values.levels:
+                raise DataError(
+                    f"'{term.name}' is text, which cannot be forecast. Give its values, or hold the last."
+                )
+            history = (values if term.gaps == "zero" else given).numbers[design.periods.lead : start]
+            past = design.reading.series.window(0, len(history))
+            past = replace(past, data=pd.Series(history, past.data.index, name=term.name))
+            projection = project(past, len(numbers) - start, LOG if term.curve == "log" else IDENTITY)
+            numbers[start:] = projection.values
+    return values, projection
+
+
+def future_matrix(plan: RegressorPlan, reading: Reading, horizon: int) -> pd.DataFrame | None:
+    return Future.of(Design.of(plan, reading), horizon).matrix()

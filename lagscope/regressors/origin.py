@@ -1,0 +1,57 @@
+"""The regressors as they stood at a backtest's origin."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lagscope.regressors.design import Design, blamed_on
+from lagscope.regressors.future import Future, continued
+from lagscope.regressors.parts import assemble, dummies
+from lagscope.regressors.plan import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """`past` is the matrix to fit on; `future` gives the one to forecast with, and the covariance to add."""
+
+    past: pd.DataFrame | None
+    future: Future
+
+
+def unknown_columns(design: Design) -> list[Column]:
+    """The columns whose actual values a forecast could not have had."""
+    return [term for term in design.plan.of_type(Column) if not term.known]
+
+
+def at_origin(design: Design, origin: int, horizon: int, actual: bool = False) -> Origin:
+    """The first `origin` rows are the past, and the next `horizon` rows of the history are the future.
+
+    A column that is not known in advance follows its rule from the past alone; if its future is uploaded or
+    typed, it is held. With `actual` every column has its actual values: a best case. Columns that are zero
+    throughout the past, such as a later pulse, have no coefficient yet and are left out.
+    """
+    periods = design.periods
+    start = periods.lead + origin
+    stop = min(start + horizon, len(periods))
+    periods = replace(
+        periods,
+        index=periods.index[:stop],
+        starts=periods.starts[:stop],
+        ends=periods.ends[:stop],
+        observed=origin,
+    )
+    values, bases, projections = {}, dict(design.bases), {}
+    for term in [] if actual else unknown_columns(design):
+        with blamed_on(term, design.plan):
+            given = design.given[term.name]
+            rule = replace(term, future="hold") if term.future == "given" else term
+            ruled, projection = continued(replace(given, numbers=given.numbers[:stop]), rule, design, start)
+        bases[term.name] = dummies(term.name, ruled)
+        if projection:
+            values[term.name], projections[term.name] = ruled, projection
+    past = assemble(design.parts, bases, periods, range(periods.lead, start))
+    is_live = np.any(past.to_numpy() != 0, axis=0)
+    parts = tuple(part for part, live in zip(design.parts, is_live, strict=True) if live)
+    future = Future(replace(design, parts=parts), periods, values, bases, projections)
+    return Origin(past.loc[:, is_live] if parts else None, future)

@@ -1,0 +1,79 @@
+"""How a term becomes columns of the design matrix: dummies, then curves, then lags."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.regressors.builtin import Columns
+from lagscope.regressors.periods import Periods
+from lagscope.regressors.plan import Curve, Term
+from lagscope.regressors.uploaded import Values
+
+MAX_LAG = 400
+
+
+@dataclass(frozen=True)
+class Part:
+    """One column of the matrix: the `base` column of a `term`, bent by `curve` and moved by `lag`."""
+
+    term: str
+    base: str
+    curve: Curve
+    lag: int
+
+    @property
+    def name(self) -> str:
+        bent = {"linear": self.base, "square": f"{self.base}²", "log": f"log {self.base}"}[self.curve]
+        return f"{bent} lag {self.lag}" if self.lag else bent
+
+    def take(self, base: Array, start: int, stop: int) -> Array:
+        values = base[start - self.lag : stop - self.lag]
+        if self.curve == "log":
+            if (values <= 0).any():
+                raise DataError(
+                    f"'{self.base}' has values of zero or less, which have no log. Use it as it is, or squared."
+                )
+            return np.log(values)
+        return values**2 if self.curve == "square" else values
+
+
+def lead_of(terms: tuple[Term, ...]) -> int:
+    """The rows that lags need before the series starts."""
+    for term in terms:
+        if not term.lags or not all(0 <= lag <= MAX_LAG for lag in term.lags):
+            raise DataError(f"Give '{term.name}' one or more lags from 0 to {MAX_LAG}; 0 is the same date.")
+    return max((lag for term in terms for lag in term.lags), default=0)
+
+
+def parts_of(term: Term, bases: list[str]) -> list[Part]:
+    curves: tuple[Curve, ...] = ("linear", "square") if term.curve == "square" else (term.curve,)
+    return [
+        Part(term.name, base, curve, lag)
+        for base in bases
+        for lag in sorted(set(term.lags))
+        for curve in curves
+    ]
+
+
+def dummies(name: str, values: Values) -> Columns:
+    """A column for each level of a text column; a column of numbers stays as it is."""
+    if not values.levels:
+        return {name: values.numbers}
+    is_blank = np.isnan(values.numbers)
+    return {
+        f"{name}: {level}": np.where(is_blank, np.nan, values.numbers == code)
+        for code, level in enumerate(values.levels)
+    }
+
+
+def assemble(
+    parts: tuple[Part, ...], bases: dict[str, Columns], periods: Periods, rows: range
+) -> pd.DataFrame:
+    matrix = np.empty((len(rows), len(parts)), order="F")
+    for column, part in enumerate(parts):
+        matrix[:, column] = part.take(bases[part.term][part.base], rows.start, rows.stop)
+    index = periods.index[rows.start : rows.stop]
+    return pd.DataFrame(matrix, index, [part.name for part in parts], copy=False)

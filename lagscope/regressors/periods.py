@@ -1,0 +1,116 @@
+"""The stretch of time that each row of a series stands for, so that dated things can be put in rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lagscope.arrays import Array
+from lagscope.series.timeseries import TimeSeries
+
+DAY = pd.Timedelta(days=1)
+MONDAY = 0
+DATES_LISTED = 4
+
+Days = NDArray[np.datetime64]
+
+
+@dataclass(frozen=True, eq=False)
+class Periods:
+    """Row i runs from `starts[i]` up to `ends[i]`. There are `lead` rows before the series, for lags."""
+
+    index: pd.Index
+    starts: pd.Index
+    ends: pd.Index
+    lead: int
+    observed: int
+
+    @classmethod
+    def of(
+        cls, series: TimeSeries, lead: int = 0, horizon: int = 0, week_dates: str | None = None
+    ) -> "Periods":
+        index, step = series.data.index, series.step
+        if step is None:
+            index = pd.RangeIndex(index[0] - lead, index[-1] + 1 + horizon)
+            return cls(index, index, index + 1, lead, len(series))
+        before = pd.date_range(end=index[0], periods=lead + 1, freq=step)[:-1]
+        index = before.append([index, series.future_index(horizon)]).rename(index.name)
+        return cls(index, *_edges(index, step, week_dates), lead, len(series))
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def is_dated(self) -> bool:
+        return isinstance(self.index, pd.DatetimeIndex)
+
+    @property
+    def history(self) -> slice:
+        return slice(self.lead, self.lead + self.observed)
+
+    @property
+    def future(self) -> slice:
+        return slice(self.lead + self.observed, None)
+
+    @cached_property
+    def days_each(self) -> float:
+        """The length of a row in days; NaN without dates."""
+        return (self.ends[0] - self.starts[0]) / DAY if self.is_dated else np.nan
+
+    @cached_property
+    def day_edges(self) -> tuple[Days, Days]:
+        """Each row's first day and the day after its last. The hours of one day all stand for that day."""
+        first = self.starts.to_numpy().astype("datetime64[D]")
+        return first, np.maximum(self.ends.to_numpy().astype("datetime64[D]"), first + 1)
+
+    def count(self, days: Days) -> Array:
+        """How many of the days fall in each row."""
+        first, after = self.day_edges
+        days = np.unique(days)
+        return (np.searchsorted(days, after) - np.searchsorted(days, first)).astype(np.float64)
+
+    def rows_of(self, dates: pd.Index) -> NDArray[np.intp]:
+        """The row that holds each date, or −1."""
+        if self.is_dated:
+            dates = dates.tz_localize(None)
+        rows = np.searchsorted(self.starts.to_numpy(), dates.to_numpy(), side="right") - 1
+        return np.where((rows >= 0) & (dates.to_numpy() < self.ends.to_numpy()[rows]), rows, -1)
+
+    def parse(self, dates: Iterable[str]) -> pd.Index:
+        """Dates as a plan writes them. One that is of no use on this calendar lands in no row."""
+        if self.is_dated:
+            return pd.to_datetime(list(dates), format="ISO8601", errors="coerce")
+        return pd.Index(pd.to_numeric(list(dates), errors="coerce"))
+
+
+def _edges(index: pd.Index, step: pd.offsets.BaseOffset, week_dates: str | None) -> tuple[pd.Index, pd.Index]:
+    index = index.tz_localize(None)
+    if isinstance(step, pd.offsets.BusinessDay):
+        return index, index + DAY
+    if is_weekly(step):
+        is_last = week_dates == "last" or (week_dates is None and index[0].dayofweek != MONDAY)
+    else:
+        is_last = isinstance(step, pd.offsets.MonthEnd | pd.offsets.QuarterEnd | pd.offsets.YearEnd)
+    return (index - step + DAY, index + DAY) if is_last else (index, index + step)
+
+
+def is_weekly(step: pd.offsets.BaseOffset | None) -> bool:
+    return isinstance(step, pd.offsets.Week) or (isinstance(step, pd.offsets.Day) and step.n % 7 == 0)
+
+
+def date_text(label: Any) -> str:
+    """A row's label as a plan writes it."""
+    if not isinstance(label, pd.Timestamp):
+        return str(label)
+    return label.tz_localize(None).isoformat(sep=" ").removesuffix(":00").removesuffix(" 00:00")
+
+
+def describe(dates: pd.Index) -> str:
+    """A few dates in full, or many by their number and range."""
+    if len(dates) <= DATES_LISTED:
+        return ", ".join(map(date_text, dates))
+    return f"{len(dates):,} dates from {date_text(dates[0])} to {date_text(dates[-1])}"

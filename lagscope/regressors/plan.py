@@ -1,0 +1,182 @@
+"""The regressors that a user has chosen. A plan holds choices and uploaded files, never a matrix.
+
+Dates are ISO strings; for a series without dates they are its row labels, as strings.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeVar
+
+from lagscope.errors import DataError
+from lagscope.series.reading import ReadOptions, Source
+
+Curve = Literal["linear", "square", "log"]
+Aggregate = Literal["mean", "sum", "last", "max"]
+GapRule = Literal["refuse", "interpolate", "hold", "zero"]
+FutureRule = Literal["given", "hold", "constant", "forecast"]
+Shock = Literal["pulse", "step", "ramp", "decay"]
+Cycle = Literal["day of week", "trading days", "Easter", "trend"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Shaped:
+    """A term enters once for each of its `lags`. A `square` curve adds the square beside the value."""
+
+    lags: tuple[int, ...] = (0,)
+    curve: Curve = "linear"
+
+
+@dataclass(frozen=True)
+class Column(_Shaped):
+    """A column of the main file or of any uploaded file, found by its name.
+
+    A backtest may see the actual values only of a column that is `known` in advance.
+    """
+
+    name: str
+    known: bool = False
+    future: FutureRule = "given"
+    constant: float | str = 0.0
+    gaps: GapRule = "refuse"
+    aggregate: Aggregate = "mean"
+    kind: Literal["column"] = "column"
+
+
+@dataclass(frozen=True)
+class Events(_Shaped):
+    name: str
+    dates: tuple[str, ...] = ()
+    kind: Literal["events"] = "events"
+
+
+@dataclass(frozen=True)
+class Holidays(_Shaped):
+    country: str
+    region: str | None = None
+    before: int = 0
+    after: int = 0
+    separate: bool = False
+    kind: Literal["holidays"] = "holidays"
+
+    @property
+    def name(self) -> str:
+        return "public holiday"
+
+
+@dataclass(frozen=True)
+class Paydays(_Shaped):
+    """With `early`, a payday on a day off moves to the working day before. Its effect `lasts` so many days."""
+
+    days: tuple[int, ...] = ()
+    last_working_day: bool = False
+    early: bool = False
+    lasts: int = 1
+    kind: Literal["paydays"] = "paydays"
+
+    @property
+    def name(self) -> str:
+        return "pay day"
+
+
+@dataclass(frozen=True)
+class Calendar(_Shaped):
+    name: Cycle
+    kind: Literal["calendar"] = "calendar"
+
+
+@dataclass(frozen=True)
+class Fourier(_Shaped):
+    """`order` pairs of a sine and a cosine; the `period` counts steps and need not be whole."""
+
+    period: float
+    order: int = 1
+    kind: Literal["fourier"] = "fourier"
+
+    @property
+    def name(self) -> str:
+        return f"season {self.period:g}"
+
+
+@dataclass(frozen=True)
+class Intervention(_Shaped):
+    shock: Shock
+    date: str
+    kind: Literal["intervention"] = "intervention"
+
+    @property
+    def name(self) -> str:
+        return f"{self.shock} {self.date}"
+
+
+Term = Column | Events | Holidays | Paydays | Calendar | Fourier | Intervention
+AnyTerm = TypeVar("AnyTerm", bound=Term)
+
+
+@dataclass(frozen=True)
+class RegressorFile:
+    source: Source
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A future value that the user typed."""
+
+    name: str
+    date: str
+    value: float | str
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A named future: the plan's own, but for its `entries`."""
+
+    name: str
+    entries: tuple[Entry, ...] = ()
+
+
+@dataclass(frozen=True)
+class RegressorPlan:
+    """`dropped` names single columns of the matrix, such as one level of a text column.
+
+    `week_dates` says which day of its week a weekly date is. Left open, a Monday is the first, others the last.
+    """
+
+    terms: tuple[Term, ...] = ()
+    files: tuple[RegressorFile, ...] = ()
+    typed: tuple[Entry, ...] = ()
+    dropped: tuple[str, ...] = ()
+    week_dates: Literal["first", "last"] | None = None
+
+    def of_type(self, kind: type[AnyTerm]) -> list[AnyTerm]:
+        return [term for term in self.terms if isinstance(term, kind)]
+
+    def with_terms(self, *terms: Term) -> "RegressorPlan":
+        """Each term takes the place of the one with its name, or else goes last."""
+        named = {term.name: term for term in (*self.terms, *terms)}
+        return replace(self, terms=tuple(named.values()))
+
+    def without(self, *names: str) -> "RegressorPlan":
+        return replace(
+            self,
+            terms=tuple(term for term in self.terms if term.name not in names),
+            typed=tuple(entry for entry in self.typed if entry.name not in names),
+        )
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A plan without some problem, and the words for its button."""
+
+    label: str
+    plan: RegressorPlan
+
+
+class RegressorError(DataError):
+    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(message)
+        self.remedies = tuple(remedies)
+
+
+def removal(plan: RegressorPlan, name: str) -> Remedy:
+    return Remedy(f"Remove {name}", plan.without(name))
