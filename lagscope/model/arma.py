@@ -1,0 +1,126 @@
+"""ARMA coefficients, and their mapping to the optimiser's coordinates."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.polynomial import polynomial
+
+from lagscope.arrays import Array
+from lagscope.model.kernels import PARTIAL_LIMIT, Shape
+from lagscope.model.spec import Lags, Spec, is_subset
+
+Polynomials = tuple[Lags, Lags, Lags, Lags]
+
+
+@dataclass(frozen=True, eq=False)
+class Arma:
+    """Each array runs over lags 1, 2, …, with zeros at lags that are switched off."""
+
+    ar: Array
+    ma: Array
+    seasonal_ar: Array
+    seasonal_ma: Array
+    m: int
+
+    @classmethod
+    def of(cls, spec: Spec, coefficients: Array) -> "Arma":
+        """From coefficients listed as in `spec.arma_names`."""
+        ar, ma, seasonal_ar, seasonal_ma = (np.zeros(max(lags, default=0)) for lags in spec.polynomials)
+        for dense, lags, values in zip(
+            (ar, ma, seasonal_ar, seasonal_ma), spec.polynomials, _split(spec, coefficients), strict=True
+        ):
+            dense[[lag - 1 for lag in lags]] = values
+        return cls(ar, ma, seasonal_ar, seasonal_ma, spec.m)
+
+    @cached_property
+    def ar_polynomial(self) -> Array:
+        """φ(B) Φ(Bᵐ), from the constant term up."""
+        return np.convolve(lag_polynomial(-self.ar), lag_polynomial(-self.seasonal_ar, self.m))
+
+    @cached_property
+    def ma_polynomial(self) -> Array:
+        """θ(B) Θ(Bᵐ), from the constant term up."""
+        return np.convolve(lag_polynomial(self.ma), lag_polynomial(self.seasonal_ma, self.m))
+
+
+def lag_polynomial(coefficients: Array, step: int = 1) -> Array:
+    """1 + c₁Bˢ + c₂B²ˢ + …"""
+    spread = np.zeros(len(coefficients) * step + 1)
+    spread[0], spread[step::step] = 1, coefficients
+    return spread
+
+
+@lru_cache(maxsize=256)
+def differencing_polynomial(d: int, D: int, m: int) -> Array:
+    result = np.ones(1)
+    for step in (1,) * d + (m,) * D:
+        result = np.convolve(result, lag_polynomial(-np.ones(1), step))
+    return result
+
+
+@lru_cache(maxsize=4096)
+def shape_of(polynomials: Polynomials, m: int) -> Shape:
+    ar, ma, seasonal_ar, seasonal_ma = polynomials
+
+    def product_lags(ordinary: Lags, seasonal: Lags) -> list[int]:
+        return sorted({lag + m * season for lag in (0, *ordinary) for season in (0, *seasonal)})
+
+    fields = (
+        [*ar, *ma, *(m * lag for lag in seasonal_ar + seasonal_ma)],
+        np.cumsum([0, *map(len, polynomials)]),
+        [not is_subset(lags) for lags in polynomials],
+        product_lags(ar, seasonal_ar),
+        product_lags(ma, seasonal_ma),
+    )
+    return Shape(*(np.array(field, dtype=np.int64) for field in fields))
+
+
+def coefficients_at(spec: Spec, point: Array) -> Array:
+    parts = _split(spec, point)
+    for block in (0, 2):
+        if not is_subset(spec.polynomials[block]):
+            parts[block] = _from_partials(PARTIAL_LIMIT * np.tanh(parts[block]))
+    return np.concatenate(parts)
+
+
+def point_at(spec: Spec, coefficients: Array) -> Array:
+    parts = _split(spec, coefficients)
+    for block in (0, 2):
+        if not is_subset(spec.polynomials[block]):
+            parts[block] = np.arctanh(_to_partials(parts[block]) / PARTIAL_LIMIT)
+    return np.concatenate(parts)
+
+
+def invertible(spec: Spec, point: Array) -> Array:
+    """The point with MA roots mirrored out of the unit circle, which leaves the likelihood as it is."""
+    parts = _split(spec, point)
+    for block in (1, 3):
+        theta = parts[block]
+        if np.abs(theta).sum() > 1 and not is_subset(spec.polynomials[block]):
+            inverse_roots = polynomial.polyroots(lag_polynomial(theta)[::-1])
+            outside = np.abs(inverse_roots) > 1
+            inverse_roots[outside] = 1 / inverse_roots[outside].conj()
+            parts[block] = polynomial.polyfromroots(inverse_roots).real[-2::-1]
+    return np.concatenate(parts)
+
+
+def _split(spec: Spec, values: Array) -> list[Array]:
+    bounds = shape_of(spec.polynomials, spec.m).bounds.tolist()
+    return [values[bounds[block] : bounds[block + 1]] for block in range(4)]
+
+
+def _from_partials(partials: Array) -> Array:
+    """The Durbin-Levinson recursion (Jones 1980)."""
+    phi = partials.copy()
+    for order in range(1, len(phi)):
+        phi[:order] -= phi[order] * phi[:order][::-1]
+    return phi
+
+
+def _to_partials(phi: Array) -> Array:
+    partials = phi.copy()
+    for order in range(len(phi) - 1, 0, -1):
+        last = partials[order]
+        partials[:order] = (partials[:order] + last * partials[:order][::-1]) / (1 - last**2)
+    return partials

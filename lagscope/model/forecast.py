@@ -1,0 +1,79 @@
+"""A forecast: normal on the transformed scale, with the joint covariance of its errors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral, Real
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from lagscope.arrays import Array
+from lagscope.errors import ModelError
+from lagscope.series.transforms import Transform
+
+MAX_HORIZON = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """`center` and `variance` are NaN at steps that the data cannot determine.
+
+    That happens when seasonal differencing meets a season that was never observed.
+    """
+
+    index: pd.Index
+    center: Array
+    variance: Array
+    transform: Transform
+    # Row i is the effect of the i-th independent standard normal shock on each step. Large, so built on demand.
+    effects: Callable[[], Array]
+
+    @cached_property
+    def covariance(self) -> Array:
+        effects = self.effects()
+        return effects.T @ effects
+
+    def table(self, level: float = 95, mean: bool = False) -> pd.DataFrame:
+        """In the series' units. Under a transform the forecast is the median, unless `mean` is set."""
+        margin = normal_quantile(level) * np.sqrt(self.variance)
+        invert = self.transform.invert
+        point = self.transform.mean(self.center, self.variance) if mean else invert(self.center)
+        columns = {
+            "forecast": point,
+            "lower": invert(self.center - margin),
+            "upper": invert(self.center + margin),
+        }
+        return pd.DataFrame(columns, index=self.index)
+
+    def paths(self, count: int, seed: int = 0) -> Array:
+        """Simulated futures in the series' units, one per row."""
+        effects = self.effects()
+        shocks = np.random.default_rng(seed).standard_normal((count, len(effects)))
+        return self.transform.invert(self.center + shocks @ effects)
+
+    def widened(self, extra_covariance: Array) -> "Forecast":
+        """With an independent source of error added, such as a regressor that is itself forecast."""
+
+        def effects() -> Array:
+            sizes, directions = np.linalg.eigh(extra_covariance)
+            return np.vstack([self.effects(), (directions * np.sqrt(sizes.clip(0))).T])
+
+        return replace(self, variance=self.variance + np.diag(extra_covariance), effects=effects)
+
+
+def normal_quantile(level: float) -> float:
+    """The half-width, in standard deviations, of an interval that holds `level` percent."""
+    if not (isinstance(level, Real) and 1 <= level < 100):
+        raise ModelError(
+            f"The level {level!r} is not valid. Give a percentage from 1 to below 100, such as 95."
+        )
+    return float(ndtri(0.5 + level / 200))
+
+
+def check_horizon(horizon: int) -> None:
+    if not (isinstance(horizon, Integral) and 1 <= horizon <= MAX_HORIZON):
+        raise ModelError(
+            f"The horizon {horizon!r} is not valid. Give a whole number from 1 to {MAX_HORIZON:,}."
+        )

@@ -1,0 +1,50 @@
+"""Standard errors from the numerical Hessian of the exact log-likelihood, β included, as in R."""
+
+import numpy as np
+
+from lagscope.arrays import Array
+from lagscope.model import kernels
+from lagscope.model.arma import coefficients_at, shape_of
+from lagscope.model.problem import Problem
+from lagscope.model.spec import Spec
+from lagscope.monitor import Monitor
+
+HESSIAN_STEP = 1e-4
+
+
+def coefficient_covariance(problem: Problem, spec: Spec, point: Array, scaled_beta: Array) -> Array:
+    """Invert the Hessian in the optimiser's coordinates, and carry it to coefficients by the delta method."""
+    k, size = len(point), len(point) + len(scaled_beta)
+    jacobian = np.zeros((size, size))
+    for i, step in enumerate(HESSIAN_STEP * np.eye(k)):
+        change = coefficients_at(spec, point + step) - coefficients_at(spec, point - step)
+        jacobian[:k, i] = change / (2 * HESSIAN_STEP)
+    jacobian[k:, k:] = problem.basis[-1, -1] * np.linalg.inv(problem.basis[:-1, :-1].T)
+    try:
+        with np.errstate(invalid="ignore"):
+            return jacobian @ np.linalg.solve(_hessian(problem, spec, point, scaled_beta), jacobian.T)
+    except np.linalg.LinAlgError:
+        return np.full((size, size), np.nan)
+
+
+def _hessian(problem: Problem, spec: Spec, point: Array, scaled_beta: Array) -> Array:
+    k, base = len(point), len(scaled_beta)
+    shape, stop = shape_of(spec.polynomials, spec.m), Monitor().stop
+
+    def products(at: Array) -> Array:
+        gram = kernels.products(
+            shape, problem.sample, np.concatenate([at, scaled_beta]), problem.nobs, True, stop
+        )
+        return problem.nobs * gram / gram[base, base]
+
+    def gradient(at: Array) -> Array:
+        gram = products(at)
+        return np.concatenate([gram[base, base + 1 : base + 1 + k], -gram[:base, base]])
+
+    hessian = np.zeros((k + base, k + base))
+    for i, step in enumerate(HESSIAN_STEP * np.eye(k)):
+        hessian[i] = (gradient(point + step) - gradient(point - step)) / (2 * HESSIAN_STEP)
+    # The errors are linear in β, so its block is exact.
+    if base:
+        hessian[k:, k:] = products(point)[:base, :base]
+    return np.triu(hessian) + np.triu(hessian, 1).T

@@ -1,0 +1,166 @@
+"""Data made ready for the filter: transformed, differenced, scaled and checked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError, ModelError
+from lagscope.model import kernels
+from lagscope.model.arma import differencing_polynomial, shape_of
+from lagscope.model.exog import match_history
+from lagscope.model.kernels import FUTURE, MISSING, OBSERVED, PINNING, Sample
+from lagscope.model.spec import Spec
+from lagscope.monitor import Monitor
+from lagscope.series.timeseries import TimeSeries, interpolated
+from lagscope.series.transforms import difference
+
+# An unknown start value has this standard deviation. The optimiser's derivatives need the smaller one,
+# which loses fewer digits; the larger one sets the steps that such a value affects clearly apart.
+PRIOR_SPREAD = 1e5
+WIDE_PRIOR_SPREAD = 1e9
+UNDETERMINED_SPREAD = 1e6
+ROUNDING = 1e-14  # variation below this share of a column's level is rounding error
+LARGEST_VALUE = 1e100
+
+_NO_GAPS = np.zeros(0, dtype=np.int64)
+_WHITE_NOISE = Spec()
+_NEVER_STOPPED = Monitor().stop
+
+
+class CollinearError(DataError):
+    """A regressor adds nothing to the constant and the regressors before it."""
+
+    def __init__(self, message: str, column: str = "") -> None:
+        super().__init__(message)
+        self.column = column
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """All that models with the same transform, differencing, constant and regressors have in common.
+
+    The optimiser sees orthonormal regressors and least-squares residuals of unit size, so units cannot
+    affect it. `basis` leads back: the differenced regressors and series are `basis @ sample.columns`.
+    """
+
+    series: TimeSeries
+    exog: pd.DataFrame | None
+    first: int  # the position of the first observed value
+    levels: (
+        Array  # the constant, the regressors and the transformed series in rows, from `first`, gaps filled
+    )
+    gaps: kernels.Integers  # positions in `levels`
+    sample: Sample
+    basis: Array
+    nobs: int
+
+    @classmethod
+    def of(cls, series: TimeSeries, spec: Spec, exog: pd.DataFrame | None = None) -> "Problem":
+        values = spec.transform.apply(series.values)
+        exog = match_history(exog, series)
+        missing = np.isnan(values)
+        first, gaps = 0, _NO_GAPS
+        observed = len(values) - int(np.count_nonzero(missing))
+        regressors = spec.constant + (0 if exog is None else exog.shape[1])
+        require_observations(spec, regressors, observed)
+        levels = np.concatenate([design_rows(spec, exog, 0, len(values)), values[None]])
+        if observed < len(values):
+            first = int(missing.argmin())
+            gaps = np.flatnonzero(missing[first:])
+            levels = np.array([interpolated(row) for row in np.where(missing, np.nan, levels)[:, first:]])
+        sizes = np.abs(levels).max(axis=1)
+        if not sizes.max() < LARGEST_VALUE:
+            raise DataError(f"Some values are infinite or beyond {LARGEST_VALUE:g}. Rescale or remove them.")
+
+        sample = sample_of(spec, levels, gaps)
+        if len(gaps):
+            basis, nobs = _orthogonalise_around_gaps(sample, ROUNDING * sizes)
+        else:
+            basis, nobs = kernels.orthogonalise(sample.columns, ROUNDING * sizes), len(sample.status)
+        for position in range(regressors):
+            if basis[position, position] == 0:
+                raise _collinear(spec, exog, position, basis[position], sizes[position])
+        return cls(series, exog, first, levels, gaps, sample, basis, nobs)
+
+    @property
+    def is_exact(self) -> bool:
+        """Differencing and regression leave nothing, as with a constant series or a perfect line."""
+        return bool(self.basis[-1, -1] == 0)
+
+    def beta(self, scaled: Array) -> Array:
+        """Regression coefficients in the data's units, from those on the optimiser's scale."""
+        return np.linalg.solve(self.basis[:-1, :-1].T, self.basis[-1, :-1] + self.basis[-1, -1] * scaled)
+
+
+def design_rows(spec: Spec, exog: pd.DataFrame | None, start: int, stop: int) -> Array:
+    """The constant and the regressors at positions `start` to `stop`, one per row. A drift is a slope per step."""
+    rows = np.empty((spec.constant + (0 if exog is None else exog.shape[1]), stop - start))
+    if spec.constant:
+        rows[0] = np.arange(start + 1, stop + 1) if spec.d + spec.D else 1
+    if exog is not None:
+        rows[int(spec.constant) :] = exog.to_numpy().T
+    return rows
+
+
+def sample_of(spec: Spec, levels: Array, gaps: kernels.Integers, horizon: int = 0) -> Sample:
+    """The last `horizon` values are placeholders to be forecast."""
+    lost = spec.lost
+    columns = np.array(difference(levels.T, spec.d, spec.D, spec.m).T, order="C")
+    status = np.zeros(columns.shape[1], dtype=np.uint8)
+    start_gaps, max_rank = _NO_GAPS, 0
+    if len(gaps) or horizon:
+        start_gaps = gaps[gaps < lost]
+        status[gaps[gaps >= lost] - lost] = MISSING
+        status[len(status) - horizon :] = FUTURE
+        max_rank = len(gaps) + 1
+    differencing = differencing_polynomial(spec.d, spec.D, spec.m)
+    return Sample(columns, status, start_gaps, differencing, PRIOR_SPREAD, max_rank)
+
+
+def whiten(spec: Spec, sample: Sample, point: Array, horizon: int = 0) -> tuple[Array, Array, Array]:
+    wide = sample._replace(prior_spread=WIDE_PRIOR_SPREAD)
+    return kernels.whiten(shape_of(spec.polynomials, spec.m), wide, point, horizon, True, _NEVER_STOPPED)
+
+
+def require_observations(spec: Spec, regressors: int, observed: int) -> None:
+    """AICc needs three more values than coefficients, and each lag needs a pair of values that far apart."""
+    longest_lag = max(spec.p, spec.q, spec.P * spec.m, spec.Q * spec.m)
+    needed = spec.lost + max(spec.arma_count + regressors + 3, longest_lag + 1)
+    if observed < needed:
+        remedy = (
+            "Lower the orders or m, use fewer regressors," if regressors > 1 else "Lower the orders or m,"
+        )
+        raise ModelError(
+            f"{spec.label} needs {needed:,} observations, and the series has {observed:,}. "
+            f"{remedy} or use a longer series."
+        )
+
+
+def _orthogonalise_around_gaps(sample: Sample, floors: Array) -> tuple[Array, int]:
+    """Judge rank and scale on the observed values alone, and mark the steps that pin down start values."""
+    white, spread, _ = whiten(_WHITE_NOISE, sample, np.zeros(0))
+    pinning = np.flatnonzero((spread > UNDETERMINED_SPREAD) & (sample.status == OBSERVED))
+    sample.status[pinning[: len(sample.start_gaps)]] = PINNING
+    white = np.ascontiguousarray(white[:, sample.status == OBSERVED])
+    basis = kernels.orthogonalise(white, floors)
+    if np.diag(basis).all():
+        sample.columns[:] = np.linalg.solve(basis, sample.columns)
+    return basis, white.shape[1]
+
+
+def _collinear(
+    spec: Spec, exog: pd.DataFrame | None, position: int, weights: Array, size: float
+) -> DataError:
+    if exog is None or position < spec.constant:
+        return DataError("The gaps leave nothing to estimate the drift from. Switch the constant off.")
+    name = str(exog.columns[position - spec.constant])
+    when = " after differencing" if spec.lost else ""
+    if np.abs(weights[int(spec.constant) :]).max() <= ROUNDING * size + 1e-10 * np.abs(weights).max():
+        cause = f"does not vary{when}"
+    else:
+        cause = f"is a combination of the other regressors{when}"
+    return CollinearError(
+        f"The regressor “{name}” {cause}, so its effect cannot be estimated. Remove it.", name
+    )
