@@ -1,0 +1,16 @@
+"""Lagscope's dashboard. Start it with `python3 run.py`, `streamlit run app.py` or `lagscope`."""
+
+import streamlit as st
+
+from components import server
+
+
+def main() -> None:
+    # Imported here, so that the server answers while the libraries are still loading.
+    from components import frame
+
+    frame.show()
+
+
+# With a callable, Streamlit does not mistake pages/ for a menu of its own on a cold deep link.
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.warming_up)

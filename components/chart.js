@@ -1,0 +1,39 @@
+// Draws with Plotly.react, which updates a chart in place: no blank frame, and the zoom stays.
+
+// Streamlit's own files are relative to the address that was loaded, so this holds under any prefix.
+const loadedAt = performance.getEntriesByType("navigation")[0].name;
+
+export default async function ({ data, parentElement, setStateValue, setTriggerValue }) {
+  const plot = (parentElement.plot ??= parentElement.appendChild(document.createElement("div")));
+  const turn = (plot.turn = {});
+  await import(new URL("PLOTLY_FILE", loadedAt));
+  const style = getComputedStyle(plot);
+  const [color, bgcolor] = ["text", "background"].map((part) => style.getPropertyValue(`--st-${part}-color`));
+  const json = new TextDecoder().decode(data);
+  if (plot.turn !== turn || plot.drawn === color + json) return;
+  const isNew = !plot.drawn;
+  plot.drawn = color + json;
+
+  const figure = (plot.figure = JSON.parse(json));
+  const theme = { font: { color, family: style.fontFamily, size: 12 } };
+  if (figure.layout.hovermode?.endsWith("unified")) theme.hoverlabel = { bgcolor, namelength: -1 };
+  Object.assign(figure.layout.template.layout, theme);
+  figure.layout.uirevision = figure.revision;
+  await Plotly.react(plot, { ...figure, config: { ...figure.config, responsive: false } });
+  plot.dispatchEvent(new Event("chartdrawn", { bubbles: true }));
+  if (!isNew) return;
+
+  new ResizeObserver(() => {
+    const width = plot.offsetWidth;
+    if (width && Math.abs(width - plot._fullLayout.width) > 1) Plotly.Plots.resize(plot);
+  }).observe(plot);
+  plot.on("plotly_click", ({ points: [{ x, y, curveNumber, customdata }] }) => {
+    if (plot.figure.clickable) setTriggerValue("click", { x, y, trace: curveNumber, custom: customdata ?? null });
+  });
+  plot.on("plotly_relayout", (change) => {
+    if (!plot.figure.thinned || change.autosize) return;
+    const zoomed = Object.entries(plot.layout).filter(([name, axis]) => /^xaxis/.test(name) && !axis.autorange);
+    const ranges = Object.fromEntries(zoomed.map(([name, axis]) => [name, axis.range]));
+    setStateValue("view", { revision: plot.figure.revision, ranges });
+  });
+}

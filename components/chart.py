@@ -1,0 +1,51 @@
+"""The one way to show a figure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from components import workspace
+from components.figures.base import Figure
+from components.figures.encoding import to_json
+from components.figures.thinning import is_long
+from components.server import PLOTLY_FILE
+
+_GLUE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8").replace("PLOTLY_FILE", PLOTLY_FILE)
+# Plotly puts its styles in the document's head, where a shadow root would not see them.
+_mount = st.components.v2.component("lagscope_chart", js=_GLUE, isolate_styles=False)
+
+
+@dataclass(frozen=True)
+class Click:
+    """A clicked bar or marker. Dates come as text, `trace` is a position, `custom` the point's customdata."""
+
+    x: Any
+    y: Any
+    trace: int
+    custom: Any
+
+
+def chart(
+    figure: Figure, key: str, on_click: Callable[[Click], object] | None = None, revision: object = None
+) -> None:
+    """Draw in place. The zoom stays until the series or `revision` changes; `on_click` runs before the page."""
+    stamp = f"{workspace.current().revision} {revision}"
+    view = st.session_state.get(key, {}).get("view")
+    views = view["ranges"] if view and view["revision"] == stamp else None
+    thinned = any(map(is_long, figure.traces))
+    data = to_json(figure, views, revision=stamp, thinned=thinned, clickable=on_click is not None)
+
+    def clicked() -> None:
+        if on_click and (point := st.session_state[key].get("click")):
+            on_click(Click(point.get("x"), point.get("y"), point["trace"], point["custom"]))
+
+    _mount(
+        key=key,
+        data=data.encode(),
+        height=figure.height,
+        on_view_change=lambda: None,
+        on_click_change=clicked,
+    )

@@ -1,0 +1,137 @@
+"""Widgets that show and change a value of the workspace, and the model's controls that pages share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from components import guard, workspace
+from lagscope.identify.choices import POLYNOMIALS, Choices
+from lagscope.model.spec import MAX_DIFFERENCES, Spec
+from lagscope.series.transforms import IDENTITY, LOG, MAX_POWER, Transform
+
+T = TypeVar("T")
+
+# Each slider's words, its usual top, and its explanation.
+ORDERS = {
+    "p": ("AR order", 12, "How many past values the model looks at."),
+    "d": ("differences", MAX_DIFFERENCES, "How often to subtract the previous value, which removes a trend."),
+    "q": ("MA order", 12, "How many past forecast errors the model looks at."),
+    "P": ("seasonal AR", 3, "How many past seasons' values the model looks at."),
+    "D": ("seasonal diff.", MAX_DIFFERENCES, "How often to subtract the value one season ago."),
+    "Q": ("seasonal MA", 3, "How many past seasons' forecast errors the model looks at."),
+    "m": ("season length", 366, "The steps in one season: 12 for months in a year, 7 for days in a week."),
+}
+_SEASONAL = ("P", "D", "Q")
+_TRANSFORMS = {"None": IDENTITY, "Log": LOG, "Box-Cox": Transform(0.5)}
+
+
+def bind(
+    widget: Callable[..., Any],
+    label: str,
+    *args: Any,
+    key: str,
+    value: T,
+    store: Callable[[T], object],
+    **options: Any,
+) -> T:
+    """Draw a Streamlit input that shows `value` and hands a change to `store`, before the next run."""
+    # Writing only on a difference keeps a slow answer from dragging back a slider that has moved on.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(label, *args, key=key, on_change=guard.safely(lambda: store(st.session_state[key])), **options)
+    return value
+
+
+def setting(
+    widget: Callable[..., Any], label: str, path: str, *args: Any, suggested: Any = None, **options: Any
+) -> Any:
+    """`bind` to a field of the analysis: `setting(st.toggle, "Floor at zero", "forecast.floor")`.
+
+    While the field is None the widget shows `suggested`, and is marked so. Its key is the path.
+    """
+    work = workspace.current()
+    value = work.get(path)
+    if value is None and suggested is not None:
+        label, value = marked(label, True), suggested
+    return bind(widget, label, *args, key=path, value=value, store=lambda new: work.set(path, new), **options)
+
+
+def marked(label: str, is_suggested: bool) -> str:
+    return f"{label} :gray[· auto]" if is_suggested else label
+
+
+def order_slider(name: str, spec: Spec, **options: Any) -> int:
+    """The slider for one of p, d, q, P, D, Q and m, showing its value in `spec`. Its key is `order_<name>`."""
+    work = workspace.current()
+    words, top, explanation = ORDERS[name]
+    value: int = getattr(spec, name)
+    label = marked(f"**{name}** {words}", work.get(f"choices.{POLYNOMIALS.get(name, name)}") is None)
+    if name in _SEASONAL and spec.m == 1:
+        options["disabled"], explanation = True, "Set the season length m to 2 or more first."
+    return bind(
+        st.slider,
+        label,
+        1 if name == "m" else 0,
+        max(top, value),
+        key=f"order_{name}",
+        value=value,
+        store=lambda new: work.set_orders(**{name: new}),
+        **{"help": explanation, **options},
+    )
+
+
+def transform_picker(spec: Spec, **options: Any) -> None:
+    """None, log or Box-Cox with its λ."""
+    work = workspace.current()
+    power = spec.transform.power
+    bind(
+        st.segmented_control,
+        marked("Transform", work.analysis.choices.transform is None),
+        list(_TRANSFORMS),
+        key="transform",
+        value="None" if power is None else "Box-Cox" if power else "Log",
+        store=lambda name: work.set("choices.transform", _TRANSFORMS[name]),
+        required=True,
+        **options,
+    )
+    if power:
+        bind(
+            st.number_input,
+            "Box-Cox λ",
+            -MAX_POWER,
+            MAX_POWER,
+            key="power",
+            value=float(power),
+            store=lambda new: work.set("choices.transform", Transform(round(new, 4))),
+            step=0.05,
+            help="1 changes nothing, 0.5 is a square root and 0 is the log.",
+        )
+
+
+def constant_toggle(spec: Spec) -> None:
+    work = workspace.current()
+    is_possible = spec.d + spec.D <= 1
+    label = f"Constant ({spec.constant_name})" if is_possible else "Constant"
+    bind(
+        st.toggle,
+        marked(label, is_possible and work.analysis.choices.constant is None),
+        key="constant",
+        value=spec.constant,
+        store=lambda new: work.set("choices.constant", new),
+        disabled=not is_possible,
+        help="A mean without differencing, a drift with one difference. Two differences remove both.",
+    )
+
+
+def reset_button() -> None:
+    work = workspace.current()
+    st.button(
+        "Back to suggestions",
+        key="reset_choices",
+        icon=":material/restart_alt:",
+        type="tertiary",
+        disabled=work.analysis.choices == Choices(),
+        on_click=work.set,
+        args=("choices", Choices()),
+    )

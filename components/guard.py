@@ -1,0 +1,71 @@
+"""What stands between a page and bad or missing input."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from components import text, workspace
+from components.workspace import Workspace
+from lagscope.errors import LagscopeError
+from lagscope.regressors.plan import RegressorError
+
+_REFUSAL = "_refusal"
+_REMEDIES = "_remedies"
+
+
+class NoSeries(Exception):
+    """Ends a page that has no series to show. The frame offers a way to get one."""
+
+
+def with_data() -> Workspace:
+    """The workspace, if it holds a series. The first line of every page but Data."""
+    work = workspace.current()
+    try:
+        _ = work.reading
+    except LagscopeError:
+        raise NoSeries from None
+    return work
+
+
+@contextmanager
+def sentences() -> Iterator[None]:
+    """Show a LagscopeError as a sentence and go on after the block. Every page runs inside one."""
+    try:
+        yield
+    except LagscopeError as error:
+        st.error(text.markdown(error), icon=":material/error:")
+        if isinstance(error, RegressorError):
+            _offer_remedies(error)
+
+
+def safely(callback: Callable[..., object]) -> Callable[..., None]:
+    """Wrap a widget's callback, so that its LagscopeError becomes a sentence at the top of the page."""
+
+    def guarded(*args: Any, **kwargs: Any) -> None:
+        try:
+            callback(*args, **kwargs)
+        except LagscopeError as error:
+            st.session_state[_REFUSAL] = str(error)
+
+    return guarded
+
+
+def begin_page() -> None:
+    st.session_state[_REMEDIES] = 0
+    # The place is always taken, or the page below would be rebuilt when a refusal comes and goes.
+    place = st.empty()
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        place.error(text.markdown(refusal), icon=":material/error:")
+
+
+def _offer_remedies(error: RegressorError) -> None:
+    # One error can be shown in several places of a page, and each button needs a key of its own.
+    row = st.container(horizontal=True)
+    for remedy in error.remedies:
+        number = st.session_state[_REMEDIES] = st.session_state.get(_REMEDIES, 0) + 1
+        change = ("plan", remedy.plan)
+        row.button(
+            text.markdown(remedy.label), key=f"remedy {number}", on_click=workspace.current().set, args=change
+        )

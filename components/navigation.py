@@ -1,0 +1,22 @@
+"""The pages, in the order of the work."""
+
+from pathlib import Path
+
+import streamlit as st
+
+FOLDER = Path(__file__).parent.parent / "pages"
+# Each page's script, which is also its address, with its title and icon.
+PAGES = {
+    "data": ("Data", "table_view"),
+    "stationarity": ("Stationarity", "ssid_chart"),
+    "correlogram": ("ACF / PACF", "bar_chart"),
+    "model": ("Model", "tune"),
+    "compare": ("Compare", "leaderboard"),
+    "forecast": ("Forecast", "trending_up"),
+}
+
+
+def page(name: str) -> st.Page:
+    """For `st.page_link` and `st.switch_page`."""
+    title, icon = PAGES[name]
+    return st.Page(FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "data")

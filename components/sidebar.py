@@ -1,0 +1,51 @@
+"""The sidebar: the series and the current model, on every page."""
+
+import streamlit as st
+
+from components import controls, text
+from components.workspace import Workspace
+from lagscope.errors import LagscopeError
+from lagscope.identify.choices import Choices
+
+
+def summary(work: Workspace) -> None:
+    analysis = work.analysis
+    if analysis.source is None:
+        st.caption("No data yet.")
+        return
+    try:
+        series = work.series
+    except LagscopeError:
+        st.caption(f"{text.markdown(analysis.source.name)} is not read yet.")
+        return
+    name = text.markdown(series.data.name or "Series")
+    st.markdown(
+        f"**{name}**  \n:small[:gray[{text.markdown(analysis.source.name)} · {len(series):,} points]]"
+    )
+
+
+def model(work: Workspace) -> None:
+    try:
+        label = work.spec.label
+    except LagscopeError:
+        return
+    analysis = work.analysis
+    count = len(analysis.plan.terms)
+    notes = ["suggested" if analysis.choices == Choices() else "your model"]
+    notes += [f"{count} regressor{'s' * (count > 1)}"] if count else []
+    st.markdown(f"**{text.markdown(label)}**  \n:small[:gray[{' · '.join(notes)}]]")
+    if analysis.choices != Choices():
+        controls.reset_button()
+
+
+def way_back(work: Workspace) -> None:
+    if (replaced := work.replaced) and replaced.source:
+        st.button(
+            "Previous series",
+            key="way_back",
+            icon=":material/undo:",
+            type="tertiary",
+            help=f"Return to your work on {text.markdown(replaced.source.name)}.",
+            on_click=work.open,
+            args=(replaced,),
+        )

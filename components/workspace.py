@@ -1,0 +1,170 @@
+"""The one workspace behind all pages: a browser's analysis, and the models it has tried."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from components import jobs
+from components.keeping import Shelf
+from components.server import BROWSER_COOKIE
+from lagscope import analysis as steps
+from lagscope.analysis import Analysis
+from lagscope.errors import LagscopeError
+from lagscope.identify.choices import Choices
+from lagscope.identify.suggestion import Suggestion
+from lagscope.model.fit import Fit
+from lagscope.model.spec import Spec
+from lagscope.regressors.design import Design
+from lagscope.regressors.plan import RegressorPlan
+from lagscope.series.reading import Ambiguity, Reading, ReadOptions, Source
+from lagscope.series.timeseries import TimeSeries
+
+MAX_TRAIL = 200
+
+
+@dataclass(frozen=True)
+class Tried:
+    """A model that was on the sliders. Criteria can be compared between those with the same `basis`."""
+
+    spec: Spec
+    plan: RegressorPlan
+    aic: float
+    aicc: float
+    bic: float
+
+    @property
+    def basis(self) -> Spec:
+        return Spec(
+            d=self.spec.d, D=self.spec.D, m=self.spec.m if self.spec.D else 1, transform=self.spec.transform
+        )
+
+
+@dataclass(eq=False)
+class Workspace:
+    """Change it in widget callbacks, which run before the page, so that the whole page sees one state."""
+
+    analysis: Analysis = field(default_factory=Analysis)
+    # Oldest first, each model once; the last is the current one.
+    trail: tuple[Tried, ...] = ()
+    # The analysis that the last change of series put aside.
+    replaced: Analysis | None = None
+    # New whenever the series is. Put it in the key of a widget whose state belongs to one series.
+    revision: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    def load(self, source: Source, options: ReadOptions | None = None, force: bool = False) -> None:
+        """Start afresh on a file. Unless forced, one that cannot be read raises and displaces no good one."""
+        candidate = Analysis(source, options or ReadOptions())
+        if not force and _problem(self.analysis) is None:
+            problem = _problem(candidate)
+            if problem and not isinstance(problem, Ambiguity):
+                raise problem
+        self.open(candidate)
+
+    def open(self, analysis: Analysis) -> None:
+        if _problem(self.analysis) is None:
+            self.replaced = self.analysis
+        self.analysis, self.trail, self.revision = analysis, (), secrets.token_hex(4)
+
+    def get(self, path: str) -> Any:
+        """A value of the analysis, such as "forecast.horizon"."""
+        value = self.analysis
+        for name in path.split("."):
+            value = getattr(value, name)
+        return value
+
+    def set(self, path: str, value: Any) -> None:
+        changed = _replaced(self.analysis, path.split("."), value)
+        if changed.read_options == self.analysis.read_options:
+            self.analysis = changed
+        elif (kept := self.analysis.with_read_options(changed.read_options)) == changed:
+            self.analysis, self.trail, self.revision = changed, (), secrets.token_hex(4)
+        else:
+            self.open(kept)
+
+    def set_orders(self, **orders: int) -> None:
+        self.set("choices", self.analysis.choices.with_orders(**orders))
+
+    def use(self, spec: Spec, plan: RegressorPlan | None = None) -> None:
+        """Put a model on the sliders."""
+        self.analysis = replace(self.analysis, choices=Choices.of(spec), plan=plan or self.analysis.plan)
+
+    @property
+    def reading(self) -> Reading:
+        return _reading(self.analysis)
+
+    @property
+    def series(self) -> TimeSeries:
+        return self.reading.series
+
+    @property
+    def design(self) -> Design:
+        return jobs.run("Preparing the regressors", steps.design_of, self.reading, self.analysis.plan)
+
+    @property
+    def suggestion(self) -> Suggestion:
+        plan, choices = self.analysis.plan, self.analysis.choices
+        return jobs.run("Testing the series", steps.suggestion_of, self.reading, plan, choices)
+
+    @property
+    def spec(self) -> Spec:
+        plan, choices = self.analysis.plan, self.analysis.choices
+        return jobs.run("Suggesting a model", steps.spec_of, self.reading, plan, choices)
+
+    def fit(self) -> Fit:
+        """The model on the sliders, which joins the trail."""
+        spec, plan, revision = self.spec, self.analysis.plan, self.revision
+        fit = self.fit_of(spec, plan)
+        if revision == self.revision:
+            others = [tried for tried in self.trail if (tried.spec, tried.plan) != (spec, plan)]
+            self.trail = (*others, Tried(spec, plan, fit.aic, fit.aicc, fit.bic))[-MAX_TRAIL:]
+        return fit
+
+    def fit_of(self, spec: Spec, plan: RegressorPlan) -> Fit:
+        return jobs.run(f"Fitting {spec.label}", steps.fit_of, self.reading, plan, spec)
+
+    def last_comparable(self) -> Tried | None:
+        """The latest earlier model whose criteria can be set against those of the last `fit`."""
+        *earlier, now = self.trail
+        return next((tried for tried in reversed(earlier) if tried.basis == now.basis), None)
+
+
+_shelf = Shelf[Workspace]()
+# What a new browser starts with: the launcher puts its FILE here.
+opening = Analysis()
+
+
+def current() -> Workspace:
+    if "workspace" not in st.session_state:
+        st.session_state.workspace = _shelf.find(_browser()) or Workspace(opening)
+    workspace: Workspace = st.session_state.workspace
+    return workspace
+
+
+def keep() -> None:
+    """Hold the workspace for this browser's next session, which a reload or a lost connection begins."""
+    workspace = current()
+    if workspace.analysis.source and (browser := _browser()):
+        _shelf.put(browser, workspace, (workspace.analysis, workspace.replaced))
+
+
+def _browser() -> str:
+    return st.context.cookies.get(BROWSER_COOKIE, "")
+
+
+def _reading(analysis: Analysis) -> Reading:
+    return jobs.run("Reading the file", steps.reading_of, analysis.source, analysis.read_options)
+
+
+def _problem(analysis: Analysis) -> LagscopeError | None:
+    try:
+        _reading(analysis)
+    except LagscopeError as error:
+        return error
+    return None
+
+
+def _replaced(record: Any, path: list[str], value: Any) -> Any:
+    name, *rest = path
+    return replace(record, **{name: _replaced(getattr(record, name), rest, value) if rest else value})

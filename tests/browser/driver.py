@@ -1,0 +1,145 @@
+"""A running dashboard, and a browser tab on it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+PATIENCE_SECONDS = 120
+SCREEN = {"width": 1366, "height": 768}
+IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+    && [...document.querySelectorAll('.stBidiComponent')].every(chart => chart.querySelector('.main-svg'))"""
+# Counts finished runs, so that an action can wait for the run that it causes.
+COUNT_RUNS = """window.runs = 0;
+    new MutationObserver(changes => {
+        for (const change of changes) window.runs += change.oldValue === 'running';
+    }).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state']})"""
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def streamlit_command(port, *options, script=ROOT / "app.py"):
+    serving = [f"--server.port={port}", "--server.headless=true"]
+    return [sys.executable, "-m", "streamlit", "run", str(script), *serving, *options]
+
+
+@contextmanager
+def serving(command, url, cwd=ROOT, **environment):
+    """Run a server until the block ends."""
+    process = subprocess.Popen(command, cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not _answers(url):
+            assert process.poll() is None and time.monotonic() < deadline, "The server did not start."
+            time.sleep(0.02)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _answers(url):
+    try:
+        with urlopen(f"{url}/_stcore/health"):
+            return True
+    except OSError:
+        return False
+
+
+class Tab:
+    """`page` is Playwright's. Each action returns when the dashboard has answered it."""
+
+    def __init__(self, context, url):
+        self.page, self.url = context.new_page(), url
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.page.add_init_script(COUNT_RUNS)
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        return self.settle()
+
+    def settle(self):
+        self.page.wait_for_function(IDLE)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+        return self
+
+    @contextmanager
+    def rerun(self):
+        """Around anything that makes the page run again."""
+        runs = self.page.evaluate("runs")
+        yield
+        self.page.wait_for_function(f"runs > {runs}")
+        self.settle()
+
+    def go(self, title):
+        with self.rerun():
+            self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).click()
+        return self
+
+    def click(self, name):
+        with self.rerun():
+            self.page.get_by_role("button", name=name).first.click()
+        return self
+
+    def upload(self, path, within=None):
+        """Into the first uploader of the page, or of the element with the key `within`."""
+        area = self.keyed(within) if within else self.main
+        with self.rerun():
+            area.locator("input[type=file]").first.set_input_files(path)
+        return self
+
+    def load(self, path):
+        """Upload the main file, and wait until the sidebar names it."""
+        self.upload(path)
+        self.sidebar.get_by_text(Path(path).name).first.wait_for()
+        return self.settle()
+
+    def slider(self, name):
+        return self.keyed(f"order_{name}").get_by_role("slider")
+
+    def order(self, name):
+        slider = self.slider(name)
+        return int(slider.evaluate("slider => slider.ariaValueNow ?? slider.value"))
+
+    def slide(self, **orders):
+        for name, wanted in orders.items():
+            while (value := self.order(name)) != wanted:
+                with self.rerun():
+                    self.slider(name).press("ArrowRight" if wanted > value else "ArrowLeft")
+        return self
+
+    def keyed(self, key):
+        return self.page.locator(f".st-key-{key.replace('.', '-').replace(' ', '-')}")
+
+    def plot(self, key=None):
+        """Plotly's element, with `.data` and `.layout`, of the chart with this key or else the first."""
+        return (self.keyed(key) if key else self.main).locator(".js-plotly-plot").first
+
+    @property
+    def main(self):
+        return self.page.get_by_test_id("stMain")
+
+    @property
+    def sidebar(self):
+        return self.page.get_by_test_id("stSidebarUserContent")
