@@ -31,7 +31,7 @@ class Click:
 def chart(
     figure: Figure, key: str, on_click: Callable[[Click], object] | None = None, revision: object = None
 ) -> None:
-    """Draw in place. The zoom stays until the series or `revision` changes; `on_click` runs before the page."""
+    """Draw in place. The zoom stays until the series or `revision` changes. `on_click` is a callback."""
     stamp = f"{workspace.current().revision} {revision}"
     view = st.session_state.get(key, {}).get("view")
     views = view["ranges"] if view and view["revision"] == stamp else None

@@ -36,7 +36,7 @@ def bind(
     **options: Any,
 ) -> T:
     """Draw a Streamlit input that shows `value` and hands a change to `store`, before the next run."""
-    # Writing only on a difference keeps a slow answer from dragging back a slider that has moved on.
+    # Written only when it differs, or a slow answer would drag back a slider that has moved on.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     widget(label, *args, key=key, on_change=guard.safely(lambda: store(st.session_state[key])), **options)

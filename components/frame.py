@@ -9,14 +9,16 @@ from components.navigation import FOLDER, PAGES, page
 from components.workspace import Workspace
 
 _ICON = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
-_STYLE = "<style>.stMainBlockContainer {padding-inline: 2rem}</style>"
+_WORDMARK = Path(__file__).with_name("wordmark.svg").read_text(encoding="utf-8")
+_STYLE = Path(__file__).with_name("frame.css")
 
 
 def show() -> None:
-    st.set_page_config(layout="wide", initial_sidebar_state=230, page_icon=_ICON)
+    st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=_ICON)
     current = st.navigation([page(name) for name in PAGES if (FOLDER / f"{name}.py").exists()])
     st.set_page_config(page_title=f"{current.title} · Lagscope")
     st.html(_STYLE)
+    st.logo(_WORDMARK, icon_image=_ICON, size="large")
     work = workspace.current()
     workspace.keep()
     series_place, model_place, tools_place = (st.sidebar.container() for _ in range(3))

@@ -56,7 +56,7 @@ def run(
     on_stop: Callable[[], object] | None = None,
     **kwargs: Any,
 ) -> T:
-    """`function(*args, **kwargs)`, given a `monitor` if it takes one. Make it `@cached`, or each run repeats it.
+    """Call `function`, with a `monitor` if it takes one. Make it `@cached`, or each run repeats it.
 
     Progress shows in the sidebar, where it moves nothing on the page, or in `place`, an `st.empty()`.
     With `on_stop` it has a Stop button, whose callback must keep the next run from asking again.

@@ -10,7 +10,7 @@ _WORD_JOINER = "\u2060"
 
 
 def markdown(text: object) -> str:
-    """For anything that Streamlit renders as Markdown: labels, options of radios and pills, alerts, st.table."""
+    """For all that Streamlit renders as Markdown: labels, radio and pill options, alerts, st.table."""
     line = " ".join(str(text).split())
     return _MARKUP.sub(r"\\\g<0>", _RECOGNISED_LATER.sub(rf"\g<0>{_WORD_JOINER}", line))
 

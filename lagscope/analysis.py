@@ -1,4 +1,4 @@
-"""All that a user has chosen, and the one way from there to a fit. Pages and the command line both take it."""
+"""All that a user has chosen, and the one way from there to a fit, for pages and command line alike."""
 
 from dataclasses import dataclass, field, replace
 

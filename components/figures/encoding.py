@@ -23,7 +23,7 @@ CONFIG: Json = {
 
 
 def to_json(figure: Figure, views: Mapping[str, Range] | None = None, **extra: Any) -> str:
-    """An object for `Plotly.react`. `views` holds the zoomed range of each x axis, by its name in the layout."""
+    """An object for `Plotly.react`. `views` holds the zoomed range of each x axis, by its name."""
     traces = [
         thinned(trace, _view(trace, figure.layout, views or {})) if is_long(trace) else trace
         for trace in figure.traces

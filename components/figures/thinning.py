@@ -38,7 +38,7 @@ def thinned(trace: Json, view: Range | None) -> Json:
 
 
 def extremes(y: Array, buckets: int) -> Positions:
-    """The positions of both ends and of each bucket's lowest and highest value. An empty bucket stays a gap."""
+    """Both ends, and each bucket's lowest and highest value. An empty bucket stays a gap."""
     if len(y) <= 2 * buckets:
         return np.arange(len(y))
     size = -(-len(y) // buckets)

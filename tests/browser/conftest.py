@@ -28,7 +28,7 @@ def server(browser):
 
 @pytest.fixture
 def new_tab(browser, server):
-    """Each call is another person's browser. No tab may meet a script error or ask another origin for anything."""
+    """Each call is another person's browser. None may meet a script error or call another origin."""
     tabs = []
 
     def opened(url=server, **options):

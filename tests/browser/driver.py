@@ -23,7 +23,8 @@ IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScrip
 COUNT_RUNS = """window.runs = 0;
     new MutationObserver(changes => {
         for (const change of changes) window.runs += change.oldValue === 'running';
-    }).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state']})"""
+    }).observe(document,
+        {subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state']})"""
 
 
 def find_chromium():

@@ -1,0 +1,7 @@
+"""`python -m lagscope`."""
+
+import sys
+
+from lagscope.cli import main
+
+sys.exit(main())

@@ -1,0 +1,26 @@
+"""Start the dashboard's server."""
+
+import os
+from pathlib import Path
+
+# Names the file that every new browser starts with.
+FILE_VARIABLE = "LAGSCOPE_FILE"
+
+
+def launch(file: Path | None, port: int | None, opens_browser: bool) -> None:
+    """Serve until interrupted. Without a port, take the first free one from 8501."""
+    # Imported here, so that `--help` and `lagscope forecast` do not wait for it.
+    from streamlit.web.cli import main as streamlit
+
+    if file:
+        os.environ[FILE_VARIABLE] = str(file.resolve())
+    options = [] if port is None else [f"--server.port={port}"]
+    options += [] if opens_browser else ["--server.headless=true"]
+    streamlit(["run", str(_app_script()), *options], prog_name="streamlit")
+
+
+def _app_script() -> Path:
+    """A wheel holds the dashboard inside the package, and a checkout beside it."""
+    package = Path(__file__).parent
+    installed = package / "dashboard" / "app.py"
+    return installed if installed.exists() else package.parent / "app.py"
