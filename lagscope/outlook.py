@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lagscope.errors import ModelError
 from lagscope.model.fit import Fit
-from lagscope.model.forecast import MAX_HORIZON, Forecast
+from lagscope.model.forecast import check_horizon
 from lagscope.model.totals import Predictive, Span, totals
 from lagscope.regressors.design import Design
 from lagscope.regressors.future import Future, MissingFuture
@@ -42,8 +41,7 @@ def usual_horizon(series: TimeSeries) -> int:
 def future_of(design: Design, horizon: int | None) -> Future:
     """The regressors over the chosen horizon, or over the usual one as far as they are given."""
     if horizon is not None:
-        if not 1 <= horizon <= MAX_HORIZON:
-            raise ModelError(f"The horizon is {horizon:,}. Choose from 1 to {MAX_HORIZON:,} steps.")
+        check_horizon(horizon)
         return Future.of(design, horizon)
     future = Future.of(design, usual_horizon(design.reading.series))
     try:
@@ -51,13 +49,6 @@ def future_of(design: Design, horizon: int | None) -> Future:
     except MissingFuture as missing:
         return Future.of(design, missing.covered) if missing.covered else future
     return future
-
-
-def forecast_of(fit: Fit, future: Future) -> Forecast:
-    """The model's forecast, widened for the regressors that are themselves forecast."""
-    forecast = fit.predict(len(future.index), future.matrix())
-    added = future.added_covariance(fit.beta[fit.spec.constant :])
-    return forecast if added is None else forecast.widened(added)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +64,7 @@ class Outlook:
     @classmethod
     def of(cls, fit: Fit, future: Future, options: ForecastOptions) -> "Outlook":
         model = fit.spec.label + regressor_count(future.design)
-        return cls(fit.series, forecast_of(fit, future), model, fit.spec.transform.power is not None, options)
+        return cls(fit.series, future.forecast(fit), model, fit.spec.transform.power is not None, options)
 
     def band(self, level: float) -> pd.DataFrame:
         """Columns forecast, lower and upper."""

@@ -39,7 +39,7 @@ def columns_of(term: Term, periods: Periods, country: Holidays | None) -> Column
             return {term.name: _steps(periods)}
     if not periods.is_dated:
         raise DataError(
-            f"'{term.name}' needs dates, and the series has none. Set its start on the Data page."
+            f"“{term.name}” needs dates, and the series has none. Set its start on the Data page."
         )
     match term:
         case Holidays():
@@ -96,7 +96,7 @@ def _intervention(term: Intervention, periods: Periods) -> Array:
     (row,) = periods.rows_of(periods.parse([term.date]))
     if not periods.history.start <= row < periods.history.stop:
         raise DataError(
-            f"'{term.name}' lies outside the series, so its effect cannot be measured. Remove it."
+            f"“{term.name}” lies outside the series, so its effect cannot be measured. Remove it."
         )
     return shock_pattern(term.shock, np.arange(len(periods), dtype=np.float64) - row)
 
@@ -119,12 +119,12 @@ def _named_days(country: str, region: str | None, years: range) -> dict[str, Day
 
     if country not in country_names():
         raise DataError(
-            f"No holidays are known for '{country}'. Give a country's ISO code, such as US or DE."
+            f"No holidays are known for “{country}”. Give a country's ISO code, such as US or DE."
         )
     try:
         calendar = holidays.country_holidays(country, subdiv=region, years=years, language="en_US")
     except NotImplementedError:
-        raise DataError(f"{country} has no region '{region}'. Choose one of its regions, or none.") from None
+        raise DataError(f"{country} has no region “{region}”. Choose one of its regions, or none.") from None
     named: dict[str, list] = {}
     for day in calendar:
         for name in calendar.get_list(day):

@@ -109,18 +109,18 @@ class Design:
         names = [name for name, count in counts.items() if count]
         if not names:
             raise DataError(
-                f"'{term.name}' does not vary on the series' dates, so it explains nothing. Remove it."
+                f"“{term.name}” does not vary on the series' dates, so it explains nothing. Remove it."
             )
         return names
 
     def _check_room(self, term: Term, parts: list[Part]) -> None:
         names = Counter(part.name for part in (*self.parts, *parts))
         if repeated := [name for name, count in names.items() if count > 1]:
-            raise DataError(f"Two regressors would be named '{repeated[0]}'. Rename that column in its file.")
+            raise DataError(f"Two regressors would be named “{repeated[0]}”. Rename that column in its file.")
         limit = min(MAX_COLUMNS, MAX_CELLS // len(self.periods))
         if len(names) > limit:
             raise DataError(
-                f"With '{term.name}' there are {len(names):,} regressor columns, and the limit for this series "
+                f"With “{term.name}” there are {len(names):,} regressor columns, and the limit for this series "
                 f"is {limit}. Use fewer lags, levels or waves."
             )
 
@@ -132,13 +132,13 @@ class Design:
         )
         matters = is_blank & np.any([is_used[lag : lag + len(is_blank)] for lag in term.lags], axis=0)
         if matters[:lead].any() and term.gaps != "zero":
-            yield f"The lags of '{term.name}' reach back before its data: its first value stands in there."
+            yield f"The lags of “{term.name}” reach back before its data: its first value stands in there."
         gaps = self.periods.index[lead:][matters[lead:]]
         if gaps.empty:
             return
         if term.gaps == "refuse":
             raise RegressorError(
-                f"'{term.name}' has no value on {describe(gaps)}. Choose how to fill them, or remove it.",
+                f"“{term.name}” has no value on {describe(gaps)}. Choose how to fill them, or remove it.",
                 [
                     Remedy(label, self.plan.with_terms(replace(term, gaps=rule)))
                     for rule, label in GAP_REMEDIES.items()
@@ -148,7 +148,7 @@ class Design:
         how = {"zero": "taken as none", "hold": "carried on from the last value"}.get(
             term.gaps, "interpolated"
         )
-        yield f"'{term.name}' is {how} on {describe(gaps)}."
+        yield f"“{term.name}” is {how} on {describe(gaps)}."
 
 
 @contextmanager

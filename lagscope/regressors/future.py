@@ -7,17 +7,17 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
+from lagscope.model.fit import Fit
+from lagscope.model.forecast import Forecast
 from lagscope.regressors.builtin import Columns, columns_of
 from lagscope.regressors.design import Design, blamed_on
 from lagscope.regressors.parts import assemble, dummies
-from lagscope.regressors.periods import Periods, describe
+from lagscope.regressors.periods import Periods, describe, listed
 from lagscope.regressors.plan import Column, Entry, Events, RegressorError, RegressorPlan, Remedy, Scenario
 from lagscope.regressors.projection import Projection, joint_covariance, project
 from lagscope.regressors.uploaded import Values, number_of, values_of, with_gaps_filled
 from lagscope.series.reading import Reading
 from lagscope.series.transforms import IDENTITY, LOG
-
-NAMES_LISTED = 4
 
 
 class MissingFuture(RegressorError):
@@ -89,6 +89,12 @@ class Future:
             raise self._missing(is_blank)
         return matrix
 
+    def forecast(self, fit: Fit) -> Forecast:
+        """The model's forecast, widened for the regressors that are themselves forecast."""
+        forecast = fit.predict(len(self.index), self.matrix())
+        added = self.added_covariance(fit.beta[fit.spec.constant :])
+        return forecast if added is None else forecast.widened(added)
+
     def added_covariance(self, beta: Array) -> Array | None:
         """What the errors of forecast regressors add to the series', given the matrix's coefficients.
 
@@ -135,7 +141,7 @@ class Future:
             unseen = np.setdiff1d(values.numbers[start:], values.numbers[:start])
             if (unseen := unseen[~np.isnan(unseen)]).size:
                 raise DataError(
-                    f"'{name}' is '{values.levels[int(unseen[0])]}' in the future but never in the history, so "
+                    f"“{name}” is “{values.levels[int(unseen[0])]}” in the future but never in the history, so "
                     "that effect is unknown. Use a value that the history has."
                 )
 
@@ -152,12 +158,10 @@ class Future:
             remedies.append(
                 Remedy("Forecast them", plan.with_terms(*(replace(t, future="forecast") for t in terms)))
             )
-        listed = ", ".join(f"'{name}'" for name in names[:NAMES_LISTED])
-        more = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
         covered = int(is_blank.any(axis=1).argmax())
         shorter = f", or shorten the horizon to {covered:,}" if covered else ""
         error = MissingFuture(
-            f"The forecast needs future values of {listed}{more}, which are missing on {describe(dates)}. "
+            f"The forecast needs future values of {listed(names)}, which are missing on {describe(dates)}. "
             f"Upload or type them, or choose a rule for them{shorter}.",
             remedies,
         )
@@ -171,9 +175,8 @@ def continued(given: Values, term: Column, design: Design, start: int) -> tuple[
     numbers, projection = values.numbers, None
     match term.future:
         case "given" if term.gaps != "refuse":
-            # A gap rule fills holes among the future values, but adds none beyond what the files say.
-            last = given.reach if term.gaps == "zero" else np.flatnonzero(~np.isnan(numbers))[-1] + 1
-            numbers[start:] = with_gaps_filled(values, term, max(last, start)).numbers[start:]
+            stop = max(given.last_filled(term), start)
+            numbers[start:] = with_gaps_filled(values, term, stop).numbers[start:]
         case "hold":
             numbers[start:] = numbers[start - 1]
         case "constant":
@@ -181,7 +184,7 @@ def continued(given: Values, term: Column, design: Design, start: int) -> tuple[
         case "forecast":
             if values.levels:
                 raise DataError(
-                    f"'{term.name}' is text, which cannot be forecast. Give its values, or hold the last."
+                    f"“{term.name}” is text, which cannot be forecast. Give its values, or hold the last."
                 )
             history = (values if term.gaps == "zero" else given).numbers[design.periods.lead : start]
             past = design.reading.series.window(0, len(history))

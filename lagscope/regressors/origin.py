@@ -13,10 +13,17 @@ from lagscope.regressors.plan import Column
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """`past` is the matrix to fit on; `future` gives the one to forecast with, and the covariance to add."""
+    """`past` is the matrix to fit on; `future.forecast(fit)` gives the forecast."""
 
     past: pd.DataFrame | None
     future: Future
+
+    def without(self, column: str) -> "Origin":
+        """For a column that the engine finds collinear in this window."""
+        design = self.future.design
+        parts = tuple(part for part in design.parts if part.name != column)
+        past = pd.DataFrame(self.past).drop(columns=column) if parts else None
+        return Origin(past, replace(self.future, design=replace(design, parts=parts)))
 
 
 def unknown_columns(design: Design) -> list[Column]:

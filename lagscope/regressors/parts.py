@@ -34,7 +34,7 @@ class Part:
         if self.curve == "log":
             if (values <= 0).any():
                 raise DataError(
-                    f"'{self.base}' has values of zero or less, which have no log. Use it as it is, or squared."
+                    f"“{self.base}” has values of zero or less, which have no log. Use it as it is, or squared."
                 )
             return np.log(values)
         return values**2 if self.curve == "square" else values
@@ -44,7 +44,7 @@ def lead_of(terms: tuple[Term, ...]) -> int:
     """The rows that lags need before the series starts."""
     for term in terms:
         if not term.lags or not all(0 <= lag <= MAX_LAG for lag in term.lags):
-            raise DataError(f"Give '{term.name}' one or more lags from 0 to {MAX_LAG}; 0 is the same date.")
+            raise DataError(f"Give “{term.name}” one or more lags from 0 to {MAX_LAG}; 0 is the same date.")
     return max((lag for term in terms for lag in term.lags), default=0)
 
 

@@ -14,7 +14,7 @@ from lagscope.series.timeseries import TimeSeries
 
 DAY = pd.Timedelta(days=1)
 MONDAY = 0
-DATES_LISTED = 4
+MOST_LISTED = 4
 
 Days = NDArray[np.datetime64]
 
@@ -111,6 +111,13 @@ def date_text(label: Any) -> str:
 
 def describe(dates: pd.Index) -> str:
     """A few dates in full, or many by their number and range."""
-    if len(dates) <= DATES_LISTED:
+    if len(dates) <= MOST_LISTED:
         return ", ".join(map(date_text, dates))
     return f"{len(dates):,} dates from {date_text(dates[0])} to {date_text(dates[-1])}"
+
+
+def listed(names: list[str]) -> str:
+    shown = [f"“{name}”" for name in names[:MOST_LISTED]]
+    if len(names) > MOST_LISTED:
+        shown.append(f"{len(names) - MOST_LISTED} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

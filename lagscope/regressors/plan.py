@@ -179,4 +179,4 @@ class RegressorError(DataError):
 
 
 def removal(plan: RegressorPlan, name: str) -> Remedy:
-    return Remedy(f"Remove {name}", plan.without(name))
+    return Remedy(f"Remove “{name}”", plan.without(name))

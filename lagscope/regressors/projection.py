@@ -49,7 +49,7 @@ def project(history: TimeSeries, horizon: int, transform: Transform) -> Projecti
     try:
         fit = estimate(history, suggest(history, Choices(transform=transform)).spec)
     except ModelError as error:
-        raise DataError(f"'{history.data.name}' cannot be forecast. {error}") from error
+        raise DataError(f"“{history.data.name}” cannot be forecast. {error}") from error
     return Projection(fit, fit.predict(horizon))
 
 

@@ -29,18 +29,26 @@ class Values:
     reach: int
     notes: tuple[str, ...]
 
+    def last_filled(self, term: Column) -> int:
+        """A gap rule fills holes among the future values up to this row, but adds none beyond the files' word."""
+        return (
+            self.reach
+            if term.gaps == "zero"
+            else int(np.flatnonzero(~np.isnan(self.numbers)).max(initial=-1)) + 1
+        )
+
     def code(self, name: str, value: float | str) -> float:
         """The number that stands for a value which the user typed."""
         if self.levels:
             if value not in self.levels:
-                raise DataError(f"'{name}' has no value '{value}'. Choose from {', '.join(self.levels)}.")
+                raise DataError(f"“{name}” has no value “{value}”. Choose from {', '.join(self.levels)}.")
             return float(self.levels.index(str(value)))
         return number_of(name, value)
 
 
 def number_of(name: str, value: float | str) -> float:
     if isinstance(value, str) or not np.isfinite(value):
-        raise DataError(f"'{name}' holds numbers, and '{value}' is not one. Give a number.")
+        raise DataError(f"“{name}” holds numbers, and “{value}” is not one. Give a number.")
     return float(value)
 
 
@@ -52,11 +60,11 @@ def contents(file: RegressorFile) -> Columns:
 def available(plan: RegressorPlan, reading: Reading) -> list[str]:
     """The names that can be chosen: the main file's as they stand, then the other files' in alphabetical order."""
     names = list(reading.columns)
-    seen = {_folded(name) for name in (*names, reading.series.data.name)}
+    seen = {folded(name) for name in (*names, reading.series.data.name)}
     for name in sorted({name for file in plan.files for name in contents(file).frame}):
-        if _folded(name) not in seen:
+        if folded(name) not in seen:
             names.append(name)
-            seen.add(_folded(name))
+            seen.add(folded(name))
     return names
 
 
@@ -71,20 +79,21 @@ def values_of(term: Column, plan: RegressorPlan, reading: Reading, periods: Peri
         if is_combined:
             rule = "commonest value" if levels else term.aggregate
             notes.append(
-                f"{file} has several values of '{term.name}' for a date of the series: the {rule} is used."
+                f"{file} has several values of “{term.name}” for a date of the series: the {rule} is used."
             )
         clashes = ~np.isnan(numbers + placed) & ~np.isclose(numbers, placed, rtol=1e-9, atol=0)
         if clashes.any():
             notes.append(
-                f"{file} replaces earlier values of '{term.name}' on {describe(periods.index[clashes])}."
+                f"{file} replaces earlier values of “{term.name}” on {describe(periods.index[clashes])}."
             )
         numbers = np.where(np.isnan(placed), numbers, placed)
         reach = max(reach, _reach(piece.index, periods))
     return Values(numbers, levels, reach, tuple(notes))
 
 
-def _folded(name: object) -> str:
-    return str(name).strip().casefold()
+def folded(name: object) -> str:
+    """Names match across files whatever their case, their spaces or a spreadsheet's leading apostrophe."""
+    return str(name).removeprefix("'").strip().casefold()
 
 
 def _pieces(
@@ -93,14 +102,14 @@ def _pieces(
     tables = [("The main file", reading.columns), *((f.source.name, contents(f).frame) for f in plan.files)]
     pieces: list[tuple[str, pd.Series]] = []
     for file, table in tables:
-        matches = [name] if name in table else sorted(c for c in table if _folded(c) == _folded(name))
+        matches = [name] if name in table else sorted(c for c in table if folded(c) == folded(name))
         if not matches or table[matches[0]].isna().all():
             continue
         piece = table[matches[0]]
         if isinstance(piece.index, pd.DatetimeIndex) != periods.is_dated:
             dated, undated = ("the series", file) if periods.is_dated else (file, "the series")
             raise DataError(
-                f"'{name}' cannot be matched by date: {dated} has dates and {undated} has none. Give both dates."
+                f"“{name}” cannot be matched by date: {dated} has dates and {undated} has none. Give both dates."
             )
         if not periods.is_dated and table is not reading.columns:
             # Without dates, rows go by position, and a second file carries on where the first ends.
@@ -108,12 +117,14 @@ def _pieces(
             piece = piece.set_axis(pd.RangeIndex(start, start + len(piece)))
         pieces.append((file, piece))
     if not pieces:
-        raise DataError(f"No file has values in a column named '{name}'. Upload one that does, or remove it.")
+        raise DataError(f"No file has values in a column named “{name}”. Upload one that does, or remove it.")
     return pieces
 
 
 def _as_text(piece: pd.Series) -> pd.Series:
-    return piece.map("{:g}".format, na_action="ignore") if pd.api.types.is_numeric_dtype(piece) else piece
+    if pd.api.types.is_numeric_dtype(piece):
+        return piece.map("{:g}".format, na_action="ignore")
+    return piece.str.removeprefix("'")
 
 
 def _levels(term: Column, pieces: list[pd.Series]) -> tuple[str, ...]:
@@ -123,7 +134,7 @@ def _levels(term: Column, pieces: list[pd.Series]) -> tuple[str, ...]:
     levels = {level for piece in pieces for level in _as_text(piece).dropna().unique()}
     if len(levels) > MAX_LEVELS:
         raise DataError(
-            f"'{term.name}' is text with {len(levels):,} different values, and each would need a coefficient. "
+            f"“{term.name}” is text with {len(levels):,} different values, and each would need a coefficient. "
             f"Group them into {MAX_LEVELS} or fewer, or remove it."
         )
     return tuple(sorted(levels | {NO_LEVEL} if term.gaps == "zero" else levels))
@@ -134,7 +145,7 @@ def _encoded(piece: pd.Series, levels: tuple[str, ...], name: str, file: str) ->
         codes = pd.Index(levels).get_indexer(_as_text(piece))
         return pd.Series(np.where(codes < 0, np.nan, codes), piece.index)
     if not pd.api.types.is_numeric_dtype(piece):
-        raise DataError(f"'{name}' holds numbers, but text in {file}. Correct that file, or remove it.")
+        raise DataError(f"“{name}” holds numbers, but text in {file}. Correct that file, or remove it.")
     return piece.astype(np.float64).where(np.isfinite(piece))
 
 
@@ -195,7 +206,7 @@ def with_gaps_filled(values: Values, term: Column, stop: int) -> Values:
         numbers[:stop][~is_known] = values.code(term.name, NO_LEVEL if values.levels else 0)
     elif not known.size:
         raise DataError(
-            f"'{term.name}' has no value on the series' dates. Check its file's dates, or remove it."
+            f"“{term.name}” has no value on the series' dates. Check its file's dates, or remove it."
         )
     elif term.gaps == "hold" or values.levels:
         numbers[:stop] = numbers[np.maximum.accumulate(np.where(is_known, rows, known[0]))]

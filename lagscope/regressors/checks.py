@@ -1,0 +1,123 @@
+"""Regressors that add nothing, that give the answer away, or that leave dates uncovered."""
+
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from lagscope.errors import DataError, ModelError
+from lagscope.model.problem import CollinearError, Problem
+from lagscope.model.spec import Spec
+from lagscope.regressors.design import Design
+from lagscope.regressors.periods import Periods, listed
+from lagscope.regressors.plan import Column, RegressorError, RegressorPlan, Remedy
+from lagscope.regressors.uploaded import values_of
+from lagscope.series.reading import Reading
+from lagscope.series.timeseries import TimeSeries
+
+# Parts add up to the series when they leave under this share of its spread: rounded figures never do exactly.
+LEFT_OVER = 1e-3
+PART_WEIGHT_TOLERANCE = 0.02
+ROWS_CHECKED, COLUMNS_CHECKED, SPARE_ROWS = 2_000, 100, 5
+
+
+class Cover(IntEnum):
+    """Where a regressor's value on a date comes from, from best to worst."""
+
+    CALENDAR = 0
+    GIVEN = 1
+    FILLED = 2
+    MISSING = 3
+
+
+def redundant_columns(series: TimeSeries, spec: Spec, matrix: pd.DataFrame) -> list[str]:
+    """The columns that are constant, or combinations of earlier ones, after the model's differencing."""
+    redundant: list[str] = []
+    while True:
+        try:
+            Problem.of(series, spec, matrix.drop(columns=redundant))
+        except CollinearError as error:
+            redundant.append(error.column)
+        else:
+            return redundant
+
+
+def collinear_remedy(design: Design, spec: Spec, column: str) -> Remedy:
+    """Leave out the column that the engine named, and all others that it would name next."""
+    columns = [column]
+    try:
+        rest = pd.DataFrame(design.matrix).drop(columns=column, errors="ignore")
+        columns += redundant_columns(design.reading.series, spec, rest)
+    except ModelError:
+        pass  # Too few observations: the next fit says so.
+    kept = {part.term for part in design.parts if part.name not in columns}
+    emptied = [part.term for part in design.parts if part.term not in kept]
+    single = [part.name for part in design.parts if part.name in columns and part.term in kept]
+    plan = replace(design.plan.without(*emptied), dropped=(*design.plan.dropped, *single))
+    return Remedy(f"Leave out {listed([*dict.fromkeys(emptied), *single])}", plan)
+
+
+def giveaway(design: Design) -> RegressorError | None:
+    """Chosen columns that, alone or with others of the main file, add up to the series."""
+    series, history = design.reading.series, design.periods.history
+    chosen = {name: given.numbers[history] for name, given in design.given.items() if not given.levels}
+    if not chosen:
+        return None
+    others = design.reading.columns.select_dtypes("number").iloc[: len(series), :COLUMNS_CHECKED]
+    is_observed = ~np.isnan(series.values)
+    complete = {
+        name: column.to_numpy() for name, column in others.items() if column[is_observed].notna().all()
+    }
+    names = _addends(series.values, chosen) or _addends(series.values, complete | chosen)
+    guilty = [name for name in names if name in chosen]
+    if not guilty:
+        return None
+    relation = "add up to the series" if len(names) > 1 else "is the series itself"
+    return RegressorError(
+        f"{listed(names)} {relation}, so the fit looks better than any forecast can be: "
+        f"{listed(guilty)} cannot be known before the series is.",
+        [Remedy(f"Remove {listed(guilty)}", design.plan.without(*guilty))],
+    )
+
+
+def _addends(values: np.ndarray, columns: dict[str, np.ndarray]) -> list[str]:
+    table = np.column_stack([values, *columns.values()])
+    table = table[np.isfinite(table).all(axis=1)][:ROWS_CHECKED]
+    if len(table) < table.shape[1] + SPARE_ROWS:
+        return []
+    table = table - table.mean(axis=0)
+    y, x = table[:, 0], table[:, 1:]
+    scales = np.linalg.norm(x, axis=0) + np.finfo(float).tiny
+    weights = np.linalg.lstsq(x / scales, y)[0] / scales
+    is_part = np.abs(np.abs(weights) - 1) < PART_WEIGHT_TOLERANCE
+    if np.linalg.norm(y - x[:, is_part] @ np.sign(weights[is_part])) >= LEFT_OVER * np.linalg.norm(y):
+        return []
+    return [name for name, part in zip(columns, is_part, strict=True) if part]
+
+
+def coverage(plan: RegressorPlan, reading: Reading, horizon: int) -> pd.DataFrame:
+    """A `Cover` for each term on each date of the history and the horizon. It works on a plan that has gaps."""
+    periods = Periods.of(reading.series, 0, horizon, plan.week_dates)
+    table = pd.DataFrame(
+        int(Cover.CALENDAR), periods.index, [term.name for term in plan.terms], dtype=np.int8
+    )
+    for term in plan.of_type(Column):
+        table[term.name] = _cover(term, plan, reading, periods)
+    return table
+
+
+def _cover(term: Column, plan: RegressorPlan, reading: Reading, periods: Periods) -> np.ndarray:
+    try:
+        given = values_of(term, plan, reading, periods)
+    except DataError:
+        return np.full(len(periods), Cover.MISSING, dtype=np.int8)
+    cover = np.where(np.isnan(given.numbers), Cover.MISSING, Cover.GIVEN).astype(np.int8)
+    if term.gaps != "refuse":
+        fillable = cover[: max(given.last_filled(term), periods.observed)]
+        fillable[fillable == Cover.MISSING] = Cover.FILLED
+    if term.future != "given":
+        cover[periods.future] = Cover.FILLED
+    typed = periods.rows_of(periods.parse(entry.date for entry in plan.typed if entry.name == term.name))
+    cover[typed[typed >= periods.observed]] = Cover.GIVEN
+    return cover

@@ -1,0 +1,99 @@
+"""What an upload, a choice of columns or an edited table does to a plan."""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+
+from lagscope.errors import DataError
+from lagscope.regressors.future import Future
+from lagscope.regressors.periods import Periods, date_text
+from lagscope.regressors.plan import Column, Entry, Events, RegressorFile, RegressorPlan
+from lagscope.regressors.scenarios import merged
+from lagscope.regressors.uploaded import available, contents, folded, values_of
+from lagscope.series.reading import Reading
+
+MOST_FILES = 8
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def with_file(plan: RegressorPlan, reading: Reading, file: RegressorFile) -> RegressorPlan:
+    """A bare list of dates becomes an indicator, and a lone column is chosen. Others wait to be chosen.
+
+    The file takes the place of one with its name. Future values in it win over a rule and over typed values.
+    """
+    frame = contents(file).frame
+    if frame.columns.empty:
+        return with_events(plan, file)
+    files = (*(old for old in plan.files if old.source.name != file.source.name), file)
+    if len(files) > MOST_FILES:
+        raise DataError(f"There is room for {MOST_FILES} regressor files. Remove one, or join them into one.")
+    offered = available(plan, reading)
+    plan = replace(plan, files=files)
+    if isinstance(frame.index, pd.DatetimeIndex) and reading.series.step:
+        ahead = frame[
+            frame.index.tz_localize(None) >= Periods.of(reading.series, 0, 0, plan.week_dates).ends[-1]
+        ]
+        supplied = {folded(name) for name in ahead.dropna(axis=1, how="all")}
+        terms = [replace(t, future="given") for t in plan.of_type(Column) if folded(t.name) in supplied]
+        typed = tuple(entry for entry in plan.typed if folded(entry.name) not in supplied)
+        plan = replace(plan.with_terms(*terms), typed=typed)
+    new = [name for name in available(plan, reading) if name not in offered]
+    return with_columns(plan, reading, new) if frame.shape[1] == 1 else plan
+
+
+def with_events(plan: RegressorPlan, file: RegressorFile) -> RegressorPlan:
+    """The file's dates as an indicator that bears its name."""
+    dates = contents(file).frame.index
+    if not isinstance(dates, pd.DatetimeIndex):
+        raise DataError(f"{file.source.name} has no dates. List the events' dates, one a row.")
+    return plan.with_terms(Events(PurePath(file.source.name).stem, tuple(map(date_text, dates.unique()))))
+
+
+def without_file(plan: RegressorPlan, reading: Reading, file: RegressorFile) -> RegressorPlan:
+    """Columns that only this file had go with it."""
+    plan = replace(plan, files=tuple(kept for kept in plan.files if kept != file))
+    left = {folded(name) for name in available(plan, reading)}
+    return plan.without(*(term.name for term in plan.of_type(Column) if folded(term.name) not in left))
+
+
+def with_columns(plan: RegressorPlan, reading: Reading, names: list[str]) -> RegressorPlan:
+    """Add the columns that are not in the plan yet."""
+    chosen = {term.name for term in plan.of_type(Column)}
+    return plan.with_terms(*(Column(n, _is_planned(n, plan, reading)) for n in names if n not in chosen))
+
+
+def _is_planned(name: str, plan: RegressorPlan, reading: Reading) -> bool:
+    """Only a yes-or-no column with future values starts as known in advance; a weather forecast must not."""
+    periods = Periods.of(reading.series, 0, 1, plan.week_dates)
+    try:
+        numbers = values_of(Column(name), plan, reading, periods).numbers
+    except DataError:
+        return False
+    return bool(~np.isnan(numbers[-1]) and len(np.unique(numbers[~np.isnan(numbers)])) <= 2)
+
+
+def with_edits(plan: RegressorPlan, before: pd.DataFrame, after: pd.DataFrame) -> RegressorPlan:
+    """Keep the cells that differ between two tables of `Future.inputs`. A cleared cell is no longer typed."""
+    cells = [
+        Entry(name, date_text(date), value if isinstance(value, str) or pd.isna(value) else float(value))
+        for name in before
+        for date, old, value in zip(before.index, before[name], after[name], strict=True)
+        if not (pd.isna(old) and pd.isna(value)) and (pd.isna(value) or old != value)
+    ]
+    return replace(
+        plan, typed=tuple(entry for entry in merged(plan.typed, cells) if not pd.isna(entry.value))
+    )
+
+
+def template(future: Future) -> bytes:
+    """A CSV of the horizon's dates, to fill in and upload. It holds the values that are already there."""
+    table = future.inputs[[term.name for term in future.design.plan.of_type(Column)]]
+    table = table.map(_inert).rename(columns=_inert).set_axis(table.index.map(date_text))
+    return table.to_csv(index=future.periods.is_dated, index_label="date").encode()
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula. It is dropped again on upload."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

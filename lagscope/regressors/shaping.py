@@ -1,0 +1,125 @@
+"""Evidence for a regressor's shape: its lags, its curve, and the number of waves in a season."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError, ModelError
+from lagscope.identify.choices import Choices
+from lagscope.identify.suggestion import suggest
+from lagscope.model.estimation import estimate, solve
+from lagscope.model.fit import Fit
+from lagscope.model.forecast import normal_quantile
+from lagscope.model.problem import Problem
+from lagscope.model.spec import Spec
+from lagscope.monitor import Monitor
+from lagscope.regressors.builtin import MAX_FOURIER_ORDER
+from lagscope.regressors.checks import redundant_columns
+from lagscope.regressors.design import Design
+from lagscope.regressors.plan import Fourier
+from lagscope.series.transforms import IDENTITY
+
+CCF_LAGS, CCF_LEADS = 21, 7
+BINS = 12
+# The search for the number of waves ends after so many in a row that do not lower AICc.
+PATIENCE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class CrossCorrelation:
+    """At a positive lag the regressor comes first. `band` is the half-width that chance stays within, at 95%."""
+
+    lags: np.ndarray
+    values: Array
+    band: float
+    filter_label: str
+
+    @property
+    def suggested(self) -> tuple[int, ...]:
+        """The lags from 0 that stand out even allowing for how many were looked at."""
+        usable = self.lags >= 0
+        threshold = self.band * normal_quantile(100 - 5 / usable.sum()) / normal_quantile(95)
+        return tuple(self.lags[usable & (np.abs(self.values) > threshold)].tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class ResidualPattern:
+    """Residuals indexed by the regressor's value, and their means in bins of equal counts."""
+
+    points: pd.Series
+    means: pd.Series
+
+
+def shapeable(design: Design) -> list[str]:
+    """The terms that are one column, or that have one main column, to plot against."""
+    return [name for name, columns in design.bases.items() if name in columns]
+
+
+def _values(design: Design, name: str) -> Array:
+    return design.bases[name][name][design.periods.history]
+
+
+def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
+    """Prewhitened, as in Box and Jenkins, §12.2: both pass through the filter that whitens the regressor.
+
+    The other regressors' effects are taken out of the series first.
+    """
+    from statsmodels.tsa.stattools import ccf
+
+    spec, series = fit.spec, fit.series
+    is_own = np.array([part.term == name for part in design.parts])
+    y = fit.errors.to_numpy() + np.asarray(design.matrix) @ (fit.beta[spec.constant :] * is_own)
+    x = np.where(np.isnan(y), np.nan, _values(design, name))
+    regressor = replace(series, data=pd.Series(x, series.data.index, name=name))
+    choices = Choices(transform=IDENTITY, m=spec.m, D=spec.D, d=spec.d)
+    model = estimate(regressor, suggest(regressor, choices).spec)
+    pair = np.column_stack([y, x])
+    white = model.whiten(pair - np.nanmean(pair, axis=0))
+    if model.is_exact or fit.is_exact:
+        raise DataError(
+            f"“{name}” or the series follows a fixed pattern, so no lag can be told from another."
+        )
+    n = np.count_nonzero(~np.isnan(white[:, 0]))
+    white_y, white_x = np.nan_to_num(white - np.nanmean(white, axis=0)).T
+    lags, leads = min(CCF_LAGS, n // 4), min(CCF_LEADS, n // 4)
+    after = ccf(white_y, white_x, adjusted=False, nlags=lags + 1)
+    before = ccf(white_x, white_y, adjusted=False, nlags=leads + 1)
+    values = np.concatenate([before[:0:-1], after])
+    return CrossCorrelation(
+        np.arange(-leads, lags + 1), values, normal_quantile(95) / n**0.5, model.spec.label
+    )
+
+
+def residual_pattern(fit: Fit, design: Design, name: str) -> ResidualPattern:
+    residuals = fit.residuals.to_numpy()
+    x = _values(design, name)[-len(residuals) :]
+    points = pd.Series(residuals, pd.Index(x, name=name)).dropna().sort_index()
+    x = points.index.to_numpy()
+    bins = np.searchsorted(np.quantile(x, np.linspace(0, 1, BINS + 1)[1:-1]), x)
+    means = points.reset_index(name=0).groupby(bins).mean()
+    return ResidualPattern(points, means.set_index(name)[0])
+
+
+def fourier_scores(design: Design, spec: Spec, period: float, monitor: Monitor | None = None) -> pd.Series:
+    """AICc by the number of pairs of waves, from none, beside the design's other regressors."""
+    monitor, series = monitor or Monitor(), design.reading.series
+    others = design.plan.without(Fourier(period).name)
+    most = max(min(int(period // 2), MAX_FOURIER_ORDER), 1)
+    scores: dict[int, float] = {}
+    for order in range(most + 1):
+        monitor.report(order, most + 1)
+        plan = others.with_terms(Fourier(period, order)) if order else others
+        try:
+            matrix = Design.of(plan, design.reading).matrix
+            if matrix is not None:
+                matrix = matrix.drop(columns=redundant_columns(series, spec, matrix))
+            scores[order] = solve(Problem.of(series, spec, matrix), spec, monitor.for_step()).aicc
+        except ModelError:
+            if order <= 1:
+                raise
+            break
+        if order - min(scores, key=scores.__getitem__) >= PATIENCE:
+            break
+    return pd.Series(scores, name="AICc")
