@@ -20,6 +20,16 @@ class Autocorrelation:
         return int(self.pairs[0])
 
     @property
+    def sizes(self) -> Array:
+        """The sample size behind each lag: n, unless there are gaps."""
+        return self.pairs + np.arange(len(self.pairs))
+
+    @property
+    def pairwise(self) -> Array:
+        """The ACF over the pairs that exist, as R's `acf(na.action = na.pass)`. In `acf`, gaps shrink each bar."""
+        return np.asarray(np.clip(self.acf * self.nobs / self.sizes, -1, 1))
+
+    @property
     def scores(self) -> Array:
         """Each correlation in standard deviations of white noise (Stoffer and Toloi, 1992, for gaps)."""
         return np.asarray(self.acf * np.sqrt(self.nobs * (self.nobs + 2) / np.maximum(self.pairs, 1)))
@@ -39,13 +49,20 @@ def autocorrelation(values: Array, lags: int) -> Autocorrelation:
 
 
 def partial_autocorrelation(acf: Array) -> Array:
-    """The Durbin-Levinson recursion (Brockwell and Davis, §5.2), one vector step a lag."""
-    pacf, weights, variance = np.ones(len(acf)), np.zeros(len(acf)), 1.0
+    """The Durbin-Levinson recursion (Brockwell and Davis, §5.2), one vector step a lag.
+
+    With many gaps the correlations can contradict each other. The PACF is NaN from that lag on.
+    """
+    pacf, weights, variance = np.full(len(acf), np.nan), np.zeros(len(acf)), 1.0
+    pacf[0] = 1
     for lag in range(1, len(acf)):
         earlier = weights[1:lag]
-        pacf[lag] = weights[lag] = (acf[lag] - earlier @ acf[lag - 1 : 0 : -1]) / variance
-        earlier -= pacf[lag] * earlier[::-1]
-        variance *= 1 - pacf[lag] ** 2
+        partial = (acf[lag] - earlier @ acf[lag - 1 : 0 : -1]) / variance
+        if abs(partial) >= 1:
+            break
+        pacf[lag] = weights[lag] = partial
+        earlier -= partial * earlier[::-1]
+        variance *= 1 - partial**2
     return pacf
 
 

@@ -9,7 +9,12 @@ from scipy.special import chdtrc, ndtri
 
 from lagscope.arrays import Array
 from lagscope.hypothesis import SIGNIFICANCE, HypothesisTest
-from lagscope.model.autocorrelation import Autocorrelation, autocorrelation, partial_autocorrelation
+from lagscope.model.autocorrelation import (
+    Autocorrelation,
+    arma_autocorrelation,
+    autocorrelation,
+    partial_autocorrelation,
+)
 from lagscope.model.fit import Fit
 from lagscope.model.roots import Boundary, boundary
 
@@ -68,6 +73,11 @@ class Diagnosis:
         return np.zeros(len(residuals)) if self.fit.is_exact else residuals / np.sqrt(self.fit.sigma2)
 
     @property
+    def period(self) -> int:
+        """The season to look for: the model's, or else the calendar's."""
+        return self.fit.spec.m if self.fit.spec.m > 1 else self.fit.series.period
+
+    @property
     def testable(self) -> bool:
         needed = max(FEWEST_RESIDUALS, self.fit.spec.arma_count + SPARE_DEGREES_OF_FREEDOM + 1)
         return not self.fit.is_exact and len(self.observed) >= needed
@@ -82,7 +92,7 @@ class Diagnosis:
     @cached_property
     def shown_lags(self) -> int:
         """Up to three seasons, and below n/2, where the PACF stops being meaningful."""
-        period = self.fit.spec.m if self.fit.spec.m > 1 else self.fit.series.period
+        period = self.period
         seasons = min(3, max(1, MOST_SHOWN_LAGS // period))
         return max(1, min(max(FEWEST_SHOWN_LAGS, seasons * period + 1), (len(self.observed) - 1) // 2))
 
@@ -94,16 +104,16 @@ class Diagnosis:
 
     @property
     def acf(self) -> Array:
-        return self.correlation.acf[: self.shown_lags + 1]
+        return self.correlation.pairwise[: self.shown_lags + 1]
 
     @cached_property
     def pacf(self) -> Array:
         return partial_autocorrelation(self.acf)
 
     @property
-    def band(self) -> float:
+    def band(self) -> Array:
         """White noise keeps 95% of its correlations within ± this."""
-        return Z_95 / self.correlation.nobs**0.5
+        return Z_95 / np.sqrt(self.correlation.sizes[: self.shown_lags + 1])
 
     @cached_property
     def ljung_box_path(self) -> pd.DataFrame:
@@ -128,10 +138,20 @@ class Diagnosis:
         test = HypothesisTest("Ljung-Box", "the residuals are uncorrelated", statistic, p_value, lags)
         if not test.rejects:
             return LjungBox("white noise", test, int(freedom))
-        largest = np.abs(self.correlation.acf[1 : lags + 1]).max()
-        if self.band < SMALL_CORRELATION and largest < SMALL_CORRELATION:
+        largest = np.abs(self.correlation.pairwise[1 : lags + 1]).max()
+        if self.band[0] < SMALL_CORRELATION and largest < SMALL_CORRELATION:
             return LjungBox("small correlations", test, int(freedom))
         return LjungBox("correlated", test, int(freedom), passes=False)
+
+    @cached_property
+    def model_acf(self) -> Array:
+        """The ACF that the differenced series would have if the model were true."""
+        arma = self.fit.arma
+        return arma_autocorrelation(arma.ar_polynomial, arma.ma_polynomial, self.shown_lags)
+
+    @property
+    def model_pacf(self) -> Array:
+        return partial_autocorrelation(self.model_acf)
 
     @cached_property
     def boundary(self) -> Boundary | None:
@@ -156,6 +176,19 @@ class Diagnosis:
             return None
         statistic, p_value = map(float, breakvar_heteroskedasticity_test(self.observed, third))
         return Spread(statistic**0.5, HypothesisTest("H", "the variance is constant", statistic, p_value))
+
+    @property
+    def normal_quantiles(self) -> Array:
+        """Where the sorted residuals would lie if they were normal (Blom's positions)."""
+        n = len(self.observed)
+        return np.asarray(ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25)))
+
+    @property
+    def rolling_spread(self) -> pd.Series:
+        """The residuals' root mean square in a moving window, against that of all of them."""
+        window = max(FEWEST_RESIDUALS, self.period, len(self.fit.residuals) // 10)
+        squares = self.fit.residuals**2 / self.fit.sigma2
+        return squares.rolling(window, center=True, min_periods=window // 2).mean() ** 0.5
 
     @cached_property
     def normality(self) -> HypothesisTest:

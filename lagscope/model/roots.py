@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from lagscope.arrays import Array
 from lagscope.model.fit import Fit
-from lagscope.model.spec import MAX_DIFFERENCES, Spec
+from lagscope.model.spec import MAX_DIFFERENCES, Lags, Spec, is_subset
 
 # An inverse root this close to the circle counts as on it. Long series can tell closer roots from one.
 WIDEST_MARGIN, NARROWEST_MARGIN = 0.01, 0.001
@@ -16,13 +17,15 @@ CANCELLING_DISTANCE = 0.1
 TELLING_GAIN = 10.0
 _NEARLY_REAL = 0.02
 
+Kind = Literal["AR", "MA"]
+
 
 @dataclass(frozen=True)
 class Root:
     """An inverse root. Those of a seasonal polynomial are taken in Bᵐ, so each term gives one."""
 
     value: complex
-    kind: Literal["AR", "MA"]
+    kind: Kind
     seasonal: bool
     on_circle: bool
     cancels: bool
@@ -44,16 +47,9 @@ class Boundary:
 
 
 def inverse_roots(fit: Fit) -> list[Root]:
-    arma = fit.arma
-    roots = []
-    for seasonal, ar, ma in ((False, arma.ar, arma.ma), (True, arma.seasonal_ar, arma.seasonal_ma)):
-        cycles = fit.nobs / fit.spec.m if seasonal else fit.nobs
-        edge = 1 - min(max(MARGIN_TIMES_CYCLES / cycles, NARROWEST_MARGIN), WIDEST_MARGIN)
-        ar_roots, ma_roots = (list(map(complex, np.roots([1, *terms]))) for terms in (-ar, ma))
-        pairs = [(a, b) for a in ar_roots for b in ma_roots if _cancel(a, b, fit.nobs)]
-        roots += [Root(a, "AR", seasonal, abs(a) > edge, any(a == x for x, _ in pairs)) for a in ar_roots]
-        roots += [Root(b, "MA", seasonal, abs(b) > edge, any(b == x for _, x in pairs)) for b in ma_roots]
-    return roots
+    spec, arma = fit.spec, fit.arma
+    ordinary = _roots(arma.ar, arma.ma, spec.ar, spec.ma, fit.nobs, step=1)
+    return ordinary + _roots(arma.seasonal_ar, arma.seasonal_ma, *spec.polynomials[2:], fit.nobs, step=spec.m)
 
 
 def boundary(fit: Fit) -> Boundary | None:
@@ -66,6 +62,22 @@ def boundary(fit: Fit) -> Boundary | None:
         if root.cancels or root.on_circle
     ]
     return min(found, key=lambda edge: edge.needs_regressors, default=None)
+
+
+def _roots(ar: Array, ma: Array, ar_lags: Lags, ma_lags: Lags, nobs: int, step: int) -> list[Root]:
+    edge = 1 - min(max(MARGIN_TIMES_CYCLES * step / nobs, NARROWEST_MARGIN), WIDEST_MARGIN)
+    ar_roots, ma_roots = (list(map(complex, np.roots([1, *terms]))) for terms in (-ar, ma))
+    # A lone term at lag 12 has twelve roots near the circle. None can be removed alone, and they count as one.
+    separable = not (is_subset(ar_lags) or is_subset(ma_lags))
+    paired = {
+        root for a in ar_roots for b in ma_roots if separable and _cancel(a, b, nobs) for root in (a, b)
+    }
+    sides: list[tuple[Kind, list[complex], Lags]] = [("AR", ar_roots, ar_lags), ("MA", ma_roots, ma_lags)]
+    return [
+        Root(value, kind, step > 1, abs(value) ** (lags[-1] / len(lags)) > edge, value in paired)
+        for kind, values, lags in sides
+        for value in values
+    ]
 
 
 def _cancel(ar_root: complex, ma_root: complex, nobs: int) -> bool:
@@ -100,7 +112,7 @@ def _on_circle(spec: Spec, root: Root) -> Boundary:
         if root.seasonal and differences == 1:
             reason = f"{subject} root at one says that the seasonal pattern is fixed."
             return Boundary(summary, reason, simpler, needs_regressors=True)
-        return Boundary(summary, f"{subject} root at one undoes a difference: it is one too many.", simpler)
+        return Boundary(summary, f"{subject} root at one shows one difference too many.", simpler)
     return Boundary(
         f"{root.polynomial} root on the unit circle",
         f"{subject} root lies on the unit circle, where estimates are unreliable.",

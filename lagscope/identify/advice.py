@@ -1,0 +1,212 @@
+"""The next move from a fitted model, read from its diagnostics."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from lagscope.errors import ModelError
+from lagscope.identify.choices import POLYNOMIALS
+from lagscope.model.diagnostics import SMALL_CORRELATION, Diagnosis
+from lagscope.model.spec import MAX_DIFFERENCES, Spec, is_subset
+from lagscope.series.transforms import IDENTITY, LOG
+
+# The sliders' range. Advice never leaves it.
+HIGHEST_ORDERS = {"p": 12, "q": 12, "P": 3, "Q": 3}
+# Residuals that are still this correlated after two steps, or two seasons, decay too slowly for a short model.
+SLOW_DECAY = 0.7
+SLOW_SEASONAL_DECAY = 0.5
+RETURNING_PEAK = 0.4
+# In standard deviations. A bar at the first or the seasonal lag is looked at in advance, not picked from many.
+SPIKE, LONE_SPIKE = 1.96, 3.0
+# Below this |z|, dropping a term is expected to lower the AIC.
+IDLE_TERM = 2**0.5
+# A spike this near the present order raises the order; a farther one gets a single lag.
+NEARBY_LAGS = 2
+FEWEST_FOR_WINDOW = 150
+# The log-likelihood that the log must promise, in all and for each observation.
+LOG_GAIN, LOG_GAIN_EACH = 3.0, 0.02
+
+Remedy = Literal["model", "outlier", "window", "seasonal regressors", "none"]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`spec` is the model to try when the remedy is another model; `action` is the button's label."""
+
+    sentence: str
+    remedy: Remedy = "none"
+    action: str = ""
+    spec: Spec | None = None
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    order: str
+    step: int
+    spec: Spec
+
+
+def neighbours(spec: Spec) -> list[Neighbour]:
+    """The models one step down and up in each of p, q, P and Q."""
+    return [
+        Neighbour(order, step, spec.with_orders(**{order: getattr(spec, order) + step}))
+        for order, highest in HIGHEST_ORDERS.items()
+        for step in (-1, 1)
+        if 0 <= getattr(spec, order) + step <= highest and (order.islower() or spec.m > 1)
+    ]
+
+
+def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
+    """The first move that applies. `rejected` holds models already found no better, so advice cannot circle."""
+    if diagnosis.fit.is_exact:
+        constant = np.nanmin(diagnosis.fit.series.values) == np.nanmax(diagnosis.fit.series.values)
+        what = "does not vary" if constant else "follows this model exactly"
+        return Advice(f"The series {what}, so the forecast simply continues it.")
+    for rule in (_simplify, _difference, _stabilise, _add_term, _drop_term, _other_remedies):
+        try:
+            for advice in rule(diagnosis):
+                if advice.spec not in rejected:
+                    return advice
+        except ModelError:  # The move would give a model beyond the engine's limits.
+            continue
+    return Advice(_conclusion(diagnosis))
+
+
+def _try(finding: str, spec: Spec, target: Spec) -> Advice:
+    change = _change(spec, target)
+    return Advice(f"{finding}: try {change}.", "model", f"Try {change}", target)
+
+
+def _change(spec: Spec, target: Spec) -> str:
+    parts = []
+    for name in "pdqPDQm":
+        field = POLYNOMIALS.get(name, name)
+        old, new = getattr(spec, field), getattr(target, field)
+        if old != new and name in POLYNOMIALS and is_subset(new):
+            kind = field.replace("_", " ").replace("ar", "AR").replace("ma", "MA")
+            parts.append(f"{kind} lag{'s' if len(new) > 1 else ''} {', '.join(map(str, new))}")
+        elif old != new:
+            parts.append(f"{name} = {getattr(target, name)}")
+    if target.transform != spec.transform:
+        parts.append(f"the {target.transform.label}")
+    return ", ".join(parts) or f"no {spec.constant_name}"
+
+
+def _simplify(diagnosis: Diagnosis) -> Iterator[Advice]:
+    edge = diagnosis.boundary
+    if edge and not edge.needs_regressors:
+        yield _try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler)
+
+
+def _period(diagnosis: Diagnosis) -> int:
+    """Where neither the model nor the calendar has a season, a peak of the ACF that returns is one."""
+    acf = diagnosis.acf
+    peaks = [
+        lag
+        for lag in range(3, (len(acf) + 1) // 2)
+        if acf[lag] > max(acf[lag - 1], acf[lag + 1]) and min(acf[lag], acf[2 * lag]) > RETURNING_PEAK
+    ]
+    return diagnosis.period if diagnosis.period > 1 else max(peaks, key=acf.__getitem__, default=1)
+
+
+def _difference(diagnosis: Diagnosis) -> Iterator[Advice]:
+    if diagnosis.ljung_box.passes:
+        return
+    spec, acf, m = diagnosis.fit.spec, diagnosis.correlation.pairwise, _period(diagnosis)
+    # A trend lifts every lag alike; a season lifts its own above those between.
+    if spec.D == 0 and 1 < m < len(acf) / 2 and acf[2 * m] > max(SLOW_SEASONAL_DECAY, acf[m + m // 2]):
+        yield _try(f"The residuals repeat every {m} steps", spec, spec.with_orders(D=1, m=m))
+    if spec.d < MAX_DIFFERENCES and acf[1:4].min() > SLOW_DECAY:
+        yield _try("The residual ACF decays slowly", spec, spec.with_orders(d=spec.d + 1))
+
+
+def _stabilise(diagnosis: Diagnosis) -> Iterator[Advice]:
+    """Weighs errors of one size against errors in proportion to the level, by their likelihoods."""
+    fit = diagnosis.fit
+    if fit.spec.transform != IDENTITY or np.nanmin(fit.series.values) <= 0 or not fit.fitted.min() > 0:
+        return
+    level = fit.fitted.dropna().to_numpy()
+    relative = diagnosis.observed / level * np.exp(np.log(level).mean())
+    if -fit.nobs / 2 * np.log(np.mean(relative**2)) > max(LOG_GAIN, LOG_GAIN_EACH * fit.nobs):
+        yield _try("The errors grow with the level", fit.spec, replace(fit.spec, transform=LOG))
+
+
+def _spikes(diagnosis: Diagnosis) -> list[int]:
+    """The lags that call for a term: the first and the seasonal lag, then the rest by size."""
+    correlation, m = diagnosis.correlation, _period(diagnosis)
+    scores = np.abs(correlation.scores)
+    bar = LONE_SPIKE if diagnosis.ljung_box.passes else SPIKE
+    lags = np.flatnonzero((scores > bar) & (np.abs(correlation.pairwise) >= SMALL_CORRELATION))[1:]
+    wanted = [int(lag) for lag in lags if lag in (1, m) or not diagnosis.ljung_box.passes]
+    return sorted(wanted, key=lambda lag: (lag not in (1, m), -scores[lag]))
+
+
+def _add_term(diagnosis: Diagnosis) -> Iterator[Advice]:
+    if not diagnosis.testable:
+        return
+    spec, m = diagnosis.fit.spec, _period(diagnosis)
+    for lag in _spikes(diagnosis):
+        seasonal = m > 1 and lag % m == 0
+        # A negative spike points to an MA term and a positive one to an AR term; the other is tried next.
+        orders = "qp" if diagnosis.correlation.pairwise[lag] < 0 else "pq"
+        for order in orders.upper() if seasonal else orders:
+            base = replace(spec, m=m) if seasonal else spec
+            if target := _with_term(base, order, lag // m if seasonal else lag):
+                yield _try(f"A residual spike remains at lag {lag}", spec, target)
+
+
+def _with_term(spec: Spec, order: str, lag: int) -> Spec | None:
+    field, present = POLYNOMIALS[order], getattr(spec, order)
+    lags = getattr(spec, field)
+    if lag in lags:
+        lag = present + 1
+    if lag > HIGHEST_ORDERS[order]:
+        return None
+    added = range(present + 1, lag + 1) if 0 < lag - present <= NEARBY_LAGS else [lag]
+    return replace(spec, **{field: tuple(sorted({*lags, *added}))})
+
+
+def _drop_term(diagnosis: Diagnosis) -> Iterator[Advice]:
+    spec = diagnosis.fit.spec
+    sizes = diagnosis.fit.coefficients["z"].abs().to_numpy()
+    ends = np.cumsum([len(lags) for lags in spec.polynomials]) - 1
+    candidates = [
+        (sizes[end], spec.arma_names[end], replace(spec, **{field: lags[:-1]}))
+        for field, lags, end in zip(POLYNOMIALS.values(), spec.polynomials, ends, strict=True)
+        if lags
+    ]
+    if spec.constant and spec.constant_name == "drift":
+        candidates.append((sizes[spec.arma_count], "drift", replace(spec, constant=False)))
+    for _, name, target in sorted((row for row in candidates if row[0] < IDLE_TERM), key=lambda row: row[0]):
+        yield _try(f"The {name} term could well be zero", spec, target)
+
+
+def _other_remedies(diagnosis: Diagnosis) -> Iterator[Advice]:
+    if diagnosis.boundary and diagnosis.boundary.needs_regressors:
+        sentence = (
+            f"{diagnosis.boundary.reason} The forecast is usable; seasonal regressors would be simpler."
+        )
+        yield Advice(sentence, "seasonal regressors", "Open regressors")
+    if diagnosis.spread and diagnosis.spread.shifts and diagnosis.fit.nobs >= FEWEST_FOR_WINDOW:
+        sentence = f"Recent errors are {diagnosis.spread.ratio:.2g} times as large as early ones"
+        yield Advice(
+            f"{sentence}: a recent window would give truer intervals.", "window", "Use the last third"
+        )
+    if diagnosis.spike:
+        sentence = f"One residual lies {abs(diagnosis.spike.size):.1f} standard deviations out"
+        yield Advice(f"{sentence}: it may be an outlier.", "outlier", "Treat as an outlier")
+
+
+def _conclusion(diagnosis: Diagnosis) -> str:
+    test = diagnosis.ljung_box.test
+    if test is None:
+        return "With so little data, keep the model small."
+    if not diagnosis.ljung_box.passes:
+        return "No single term is likely to remove it. Try the search, or regressors for another season."
+    if not diagnosis.fit.converged:
+        return "The optimiser did not settle on a maximum. Lower the orders."
+    if test.rejects:
+        return "With this much data every model fails the test; more terms would hardly change the forecast."
+    return "Nothing calls for another term. Pin this model, or go on to the forecast."

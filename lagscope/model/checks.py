@@ -1,0 +1,105 @@
+"""A diagnosis as traffic lights, each with a sentence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lagscope.hypothesis import HypothesisTest
+from lagscope.model.diagnostics import SMALL_CORRELATION, Diagnosis
+
+Light = Literal["pass", "caution", "fail"]
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Check:
+    """A sentence can hold a regressor's name, so treat it as a user's text."""
+
+    name: str
+    light: Light
+    sentence: str
+
+
+def checks(diagnosis: Diagnosis) -> list[Check]:
+    """Correlation and convergence can fail a model. The others bear on its intervals or its size."""
+    found = [correlation_check(diagnosis)]
+    if diagnosis.testable:
+        found += [_normality(diagnosis), _variance(diagnosis)]
+    if not diagnosis.fit.is_exact:
+        found += [_roots(diagnosis), _terms(diagnosis), _convergence(diagnosis)]
+    return found
+
+
+def correlation_check(diagnosis: Diagnosis) -> Check:
+    name, result = "Correlation", diagnosis.ljung_box
+    if diagnosis.fit.is_exact:
+        return Check(name, "caution", "The model fits without error, so there are no residuals to test.")
+    if result.test is None:
+        return Check(name, "caution", "There are too few residuals to test them.")
+    evidence = f"({_evidence(result.test)}, {result.test.lags} lags)"
+    if not result.passes:
+        return Check(name, "fail", f"Correlation is left in the residuals {evidence}.")
+    if result.test.rejects:
+        return Check(
+            name, "caution", f"Only small correlations, below {SMALL_CORRELATION}, are left {evidence}."
+        )
+    return Check(name, "pass", f"The residuals look like white noise {evidence}.")
+
+
+def _evidence(test: HypothesisTest) -> str:
+    return f"{test.name} p {'' if test.p_text[0] in '<>' else '= '}{test.p_text}"
+
+
+def _normality(diagnosis: Diagnosis) -> Check:
+    evidence = _evidence(diagnosis.normality)
+    if diagnosis.normality.rejects:
+        return Check("Normality", "caution", f"Not normal ({evidence}), so the intervals are approximate.")
+    return Check("Normality", "pass", f"Close to normal ({evidence}).")
+
+
+def _variance(diagnosis: Diagnosis) -> Check:
+    name, spread = "Variance", diagnosis.spread
+    if spread is None:
+        return Check(
+            name, "caution", "The first or last third has no error at all, so the spread is not steady."
+        )
+    if spread.shifts:
+        return Check(
+            name,
+            "caution",
+            f"The last third's spread is {spread.ratio:.2g} times the first's ({_evidence(spread.test)}), "
+            f"so the intervals are too {'narrow' if spread.ratio > 1 else 'wide'}.",
+        )
+    evidence = _evidence(diagnosis.clustering)
+    if diagnosis.clustering.rejects:
+        return Check(
+            name, "caution", f"Large errors come in clusters ({evidence}); the intervals ignore that."
+        )
+    return Check(
+        name, "pass", f"The last third's spread is {spread.ratio:.2g} times the first's; no clusters."
+    )
+
+
+def _roots(diagnosis: Diagnosis) -> Check:
+    edge = diagnosis.boundary
+    if edge is None:
+        return Check("Roots", "pass", "No root is on the unit circle, and none cancel.")
+    regressors = ", with seasonal regressors" if edge.needs_regressors else ""
+    return Check("Roots", "caution", f"{edge.reason} Simpler: {edge.simpler.label}{regressors}.")
+
+
+def _terms(diagnosis: Diagnosis) -> Check:
+    name, weak = "Terms", diagnosis.insignificant
+    if diagnosis.fit.coefficients["std_error"].isna().any():
+        return Check(
+            name, "caution", "Some standard errors do not exist: the data cannot pin those terms down."
+        )
+    if not weak:
+        return Check(name, "pass", "No coefficient is within chance of zero.")
+    more = f" and {len(weak) - _MOST_NAMED} more" if len(weak) > _MOST_NAMED else ""
+    return Check(name, "caution", f"Could be zero: {', '.join(weak[:_MOST_NAMED])}{more}.")
+
+
+def _convergence(diagnosis: Diagnosis) -> Check:
+    if diagnosis.fit.converged:
+        return Check("Convergence", "pass", "The optimiser settled on a maximum.")
+    return Check("Convergence", "fail", "The optimiser did not settle. Lower the orders.")

@@ -1,0 +1,151 @@
+"""A fit restated as a statsmodels SARIMAX, to check the engine and to write scripts from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import ModelError
+from lagscope.model.exog import match_future
+from lagscope.model.fit import Fit
+from lagscope.model.problem import design_rows
+from lagscope.model.spec import Lags, Spec, is_subset
+
+SarimaxOrder = int | list[int]
+
+# statsmodels' filter takes about n·(k³ + overhead) operations for k states, and holds the GIL meanwhile.
+MOST_OPERATIONS = 5e9
+_STEP_OVERHEAD = 20_000
+# Its filter has absolute tolerances, so errors far from unit size are rescaled.
+_SAFE_DECADES = 2
+LOGLIK_TOLERANCE = 0.01
+FORECAST_TOLERANCE = 0.01
+_DIFFUSE = 1e-8
+
+
+@dataclass(frozen=True, eq=False)
+class Sarimax:
+    """The arguments and parameters under which SARIMAX is the fitted model.
+
+    `SARIMAX(endog, exog, order, seasonal_order, use_exact_diffuse=True, validate_specification=not overlapping)`
+    with `.filter(params)` reproduces the fit. Multiply its forecasts by `unit`, then invert the transform.
+    """
+
+    # The transformed series over `unit`, with NaN in gaps.
+    endog: Array
+    # A column of ones for a mean, or of 1, 2, 3, … for a drift; then the regressors. None without either.
+    exog: Array | None
+    order: tuple[SarimaxOrder, int, SarimaxOrder]
+    seasonal_order: tuple[SarimaxOrder, int, SarimaxOrder, int]
+    # In statsmodels' order: regression, AR, MA, seasonal AR, seasonal MA, sigma2.
+    params: pd.Series
+    unit: float
+    # A lag that is both ordinary and seasonal. statsmodels handles it, but its validation refuses it.
+    overlapping: bool
+    states: int
+
+
+@dataclass(frozen=True, eq=False)
+class Crosscheck:
+    """Both libraries' answers at the same coefficients. `forecasts` is on the transformed scale."""
+
+    loglik: float
+    their_loglik: float
+    forecasts: pd.DataFrame
+
+    @property
+    def forecast_gap(self) -> float:
+        """The largest difference in a forecast or its standard error, in standard errors."""
+        table = self.forecasts
+        gaps = (
+            table[["forecast", "std_error"]].to_numpy()
+            - table[["their_forecast", "their_std_error"]].to_numpy()
+        )
+        return float(np.nanmax(np.abs(gaps) / table[["std_error"]].to_numpy()))
+
+    @property
+    def agrees(self) -> bool:
+        return (
+            abs(self.loglik - self.their_loglik) < LOGLIK_TOLERANCE and self.forecast_gap < FORECAST_TOLERANCE
+        )
+
+
+def as_sarimax(fit: Fit) -> Sarimax:
+    if fit.is_exact:
+        raise ModelError("The model fits without error, and statsmodels has no likelihood for that.")
+    spec, count = fit.spec, fit.spec.arma_count
+    decades = round(np.log10(fit.sigma2) / 2)
+    unit = 10.0**decades if abs(decades) > _SAFE_DECADES else 1.0
+    estimates = fit.coefficients["estimate"]
+    variance = pd.Series({"sigma2": fit.sigma2 / unit**2})
+    p, q, P, Q = map(_sarimax_order, spec.polynomials)
+    return Sarimax(
+        endog=spec.transform.apply(fit.series.values) / unit,
+        exog=regression_columns(spec, fit.exog, 0, len(fit.series)),
+        order=(p, spec.d, q),
+        seasonal_order=(P, spec.D, Q, spec.m if spec.is_seasonal else 0),
+        params=pd.concat([estimates.iloc[count:] / unit, estimates.iloc[:count], variance]),
+        unit=unit,
+        overlapping=any(
+            lag * spec.m in ordinary
+            for ordinary, seasonal in ((spec.ar, spec.seasonal_ar), (spec.ma, spec.seasonal_ma))
+            for lag in seasonal
+        ),
+        states=spec.lost + max(spec.p + spec.P * spec.m, spec.q + spec.Q * spec.m + 1),
+    )
+
+
+def regression_columns(spec: Spec, exog: pd.DataFrame | None, start: int, stop: int) -> Array | None:
+    """SARIMAX's `exog` at positions `start` to `stop`. Its own `trend` would be an intercept, not a mean."""
+    rows = design_rows(spec, exog, start, stop)
+    # A regressor may be missing where the series is. statsmodels refuses that, and never uses the value.
+    return np.nan_to_num(rows.T) if len(rows) else None
+
+
+def obstacle(model: Sarimax) -> str | None:
+    """A sentence if statsmodels would need more than a few seconds for one pass over the data."""
+    if len(model.endog) * (model.states**3 + _STEP_OVERHEAD) <= MOST_OPERATIONS:
+        return None
+    return (
+        f"statsmodels would carry a {model.states:,} × {model.states:,} matrix through {len(model.endog):,} "
+        "observations, which takes too much time and memory. Try a shorter window, period or order."
+    )
+
+
+def crosscheck(fit: Fit, horizon: int, exog: pd.DataFrame | None = None) -> Crosscheck:
+    """Runs statsmodels' Kalman filter at the fit's coefficients. `exog` holds the regressors' future values."""
+    from statsmodels.tsa.statespace import kalman_filter
+    from statsmodels.tsa.statespace.sarimax import SARIMAX
+
+    model = as_sarimax(fit)
+    if sentence := obstacle(model):
+        raise ModelError(sentence)
+    ours, n = fit.predict(horizon, exog), len(model.endog)
+    options = {"use_exact_diffuse": True, "validate_specification": not model.overlapping}
+    sarimax = SARIMAX(model.endog, model.exog, model.order, model.seasonal_order, **options)
+    # By default the filter stores several k × k matrices for every observation.
+    kept = kalman_filter.MEMORY_NO_FORECAST | kalman_filter.MEMORY_NO_LIKELIHOOD
+    params = model.params.to_numpy()
+    past = sarimax.filter(params, return_ssm=True, conserve_memory=kalman_filter.MEMORY_CONSERVE & ~kept)
+    # Observations that only pin down the start of the differences are no part of the likelihood.
+    used = ~np.isnan(model.endog)
+    if past.nobs_diffuse:
+        used &= past.forecasts_error_diffuse_cov[0, 0] < _DIFFUSE
+    their_loglik = past.llf_obs[used].sum() - used.sum() * np.log(model.unit)
+
+    columns = regression_columns(fit.spec, match_future(exog, fit.exog, ours.index), n, n + horizon)
+    ahead = SARIMAX(np.full(horizon, np.nan), columns, model.order, model.seasonal_order, **options)
+    ahead.initialize_known(past.predicted_state[..., -1], past.predicted_state_cov[..., -1])
+    future = ahead.filter(params, return_ssm=True)
+    forecasts = {
+        "forecast": ours.center,
+        "their_forecast": future.forecasts[0] * model.unit,
+        "std_error": np.sqrt(ours.variance),
+        "their_std_error": np.sqrt(future.forecasts_error_cov[0, 0]) * model.unit,
+    }
+    return Crosscheck(fit.loglik, float(their_loglik), pd.DataFrame(forecasts, index=ours.index))
+
+
+def _sarimax_order(lags: Lags) -> SarimaxOrder:
+    return list(lags) if is_subset(lags) else len(lags)

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from lagscope import fit
+from lagscope.identify.advice import neighbours, next_step
+from lagscope.model.diagnostics import Diagnosis
+from lagscope.model.estimation import estimate
+from lagscope.model.spec import Spec
+from tests.model.samples import AIRLINE, arma
+
+
+def advice_on(*args, **kwargs):
+    return next_step(Diagnosis(fit(*args, **kwargs)))
+
+
+def follow(model):
+    tried = [model.spec]
+    while (advice := next_step(Diagnosis(model), tried)).spec:
+        model = estimate(model.series, advice.spec)
+        tried.append(model.spec)
+        assert len(tried) < 15
+    return model
+
+
+def test_a_seasonal_spike_asks_for_a_seasonal_term():
+    advice = advice_on(AIRLINE, (0, 1, 1), (0, 1, 0, 12), transform="log")
+    assert advice.sentence == "A residual spike remains at lag 12: try Q = 1."
+    assert advice.spec.label == "log SARIMA(0,1,1)(0,1,1)[12]"
+
+
+@pytest.mark.parametrize(
+    ("order", "seasonal", "transform"),
+    [((0, 1, 0), None, None), ((0, 1, 1), (0, 1, 1, 12), None), ((3, 1, 3), (1, 1, 1, 12), "log")],
+)
+def test_advice_alone_leads_to_the_airline_model(order, seasonal, transform):
+    end = follow(fit(AIRLINE, order, seasonal, transform=transform))
+    assert end.spec.label == "log SARIMA(0,1,1)(0,1,1)[12]"
+
+
+@pytest.mark.parametrize("terms", [{"ar": [0.7]}, {"ma": [-0.6]}, {"ar": [0.5, -0.5]}, {"ma": [0.6, 0.5]}])
+def test_advice_usually_ends_on_white_residuals(terms):
+    ends = [follow(fit(arma(300, seed=seed, **terms), (0, 0, 0))) for seed in range(10)]
+    assert sum(Diagnosis(model).ljung_box.passes for model in ends) >= 9
+
+
+def test_a_far_spike_gets_a_single_lag():
+    advice = advice_on(arma(400, ar=[0] * 8 + [0.5]), (0, 0, 0))
+    assert (advice.action, advice.spec.ar) == ("Try AR lag 9", (9,))
+
+
+def test_a_rejected_model_is_not_offered_again():
+    diagnosis = Diagnosis(fit(AIRLINE, (0, 1, 1), (0, 1, 0, 12), transform="log"))
+    assert next_step(diagnosis, {next_step(diagnosis).spec}).action == "Try P = 1"
+
+
+def test_an_idle_term_is_dropped():
+    assert advice_on(AIRLINE, (0, 1, 2), (0, 1, 1, 12), transform="log").action == "Try q = 1"
+
+
+def test_one_difference_too_many_is_undone():
+    assert advice_on(arma(200), (0, 1, 1)).action == "Try d = 0, q = 0"
+
+
+def test_small_correlations_of_a_long_series_get_no_term():
+    advice = advice_on(arma(50_000, ar=[0.05]), (0, 0, 0))
+    assert advice.spec is None
+    assert "every model fails" in advice.sentence
+
+
+def test_a_shift_in_variance_offers_a_window_and_a_spike_an_outlier():
+    assert advice_on(arma(600, seed=1) * np.repeat([1, 3], 300), (0, 0, 0)).remedy == "window"
+    assert advice_on(arma(200, seed=1) + 9 * np.eye(1, 200, 100)[0], (0, 0, 0)).remedy == "outlier"
+
+
+def test_a_constant_series_is_said_not_to_vary():
+    assert "does not vary" in advice_on(np.full(30, 7.0), (1, 0, 0)).sentence
+
+
+def test_neighbours_stay_on_the_sliders():
+    steps = [(near.order, near.step) for near in neighbours(Spec.of((12, 0, 0)))]
+    assert steps == [("p", -1), ("q", 1)]
+    assert len(neighbours(Spec.of((1, 0, 1), (1, 0, 1, 4)))) == 8
