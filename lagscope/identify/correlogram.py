@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.fft import irfft, next_fast_len, rfft
 from scipy.special import ndtri
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.identify.scaling import is_flat, standardised
+from lagscope.model.autocorrelation import autocorrelation, partial_autocorrelation
 
 MIN_OBSERVATIONS = 4
 MAX_LAGS = 2_000
@@ -67,46 +67,21 @@ def correlogram(
     n = int(np.count_nonzero(~np.isnan(values)))
     _check(values, n, lags, level)
     lags = default_lags(len(values)) if lags is None else min(lags, most_lags(len(values)))
-    acf, sizes = autocorrelations(values, lags)
+    sample = autocorrelation(standardised(values), lags)
+    # Without gaps every size is n. With them, dividing by n would shrink each bar toward zero.
+    sizes = sample.pairs + np.arange(lags + 1)
+    acf = np.clip(sample.acf * n / sizes, -1, 1)
     noise_band = ndtri(0.5 + level / 200) / np.sqrt(sizes)
     earlier_squares = np.concatenate(([0.0, 0.0], np.cumsum(acf[1:-1] ** 2)))
     cone = noise_band if flat else noise_band * np.sqrt(1 + 2 * earlier_squares)
-    return Correlogram(acf, durbin_levinson(acf)[0], cone, noise_band, n, level)
+    return Correlogram(acf, _partial(acf), cone, noise_band, n, level)
 
 
-def autocorrelations(values: Array, lags: int) -> tuple[Array, Array]:
-    """The ACF at lags 0 to `lags`, and the sample size behind each: n, unless there are gaps."""
-    observed = ~np.isnan(values)
-    sizes = np.full(lags + 1, float(len(values)))
-    if not observed.all():
-        sizes = np.rint(lagged_products(observed.astype(np.float64), lags)) + np.arange(lags + 1)
-    covariances = lagged_products(np.where(observed, standardised(values), 0.0), lags) / sizes
-    return np.clip(covariances / covariances[0], -1, 1), sizes
-
-
-def lagged_products(values: Array, lags: int) -> Array:
-    """Σ x(t) x(t − k) for k from 0 to `lags`."""
-    size = next_fast_len(len(values) + lags, real=True)
-    return np.asarray(irfft(np.abs(rfft(values, size)) ** 2, size)[: lags + 1])
-
-
-def durbin_levinson(acf: Array) -> tuple[Array, Array]:
-    """The PACF, and the coefficients of the longest autoregression (Brockwell and Davis, §2.5.3).
-
-    statsmodels' `levinson_durbin` loops over every pair of lags in Python: too slow for long seasons.
-    """
-    pacf = np.full(len(acf), np.nan)
-    pacf[0], variance = 1.0, 1.0
-    coefficients = np.zeros(len(acf) - 1)
-    for lag in range(1, len(acf)):
-        earlier = coefficients[: lag - 1]
-        partial = (acf[lag] - earlier @ acf[lag - 1 : 0 : -1]) / variance
-        if abs(partial) >= 1:
-            break
-        earlier -= partial * earlier[::-1]
-        pacf[lag] = coefficients[lag - 1] = partial
-        variance *= 1 - partial**2
-    return pacf, coefficients
+def _partial(acf: Array) -> Array:
+    with np.errstate(all="ignore"):
+        pacf = partial_autocorrelation(acf)
+    pacf[1:][np.logical_or.accumulate(~(np.abs(pacf[1:]) < 1))] = np.nan
+    return pacf
 
 
 def _check(values: Array, n: int, lags: int | None, level: float) -> None:

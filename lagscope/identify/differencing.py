@@ -3,6 +3,7 @@
 import pandas as pd
 
 from lagscope.arrays import Array
+from lagscope.hypothesis import HypothesisTest
 from lagscope.identify.scaling import is_flat
 from lagscope.identify.seasonality import MIN_CYCLES, STRONG, season
 from lagscope.identify.suggested import Suggested
@@ -12,7 +13,6 @@ from lagscope.model.spec import MAX_DIFFERENCES
 
 # Three differences in all would extrapolate a parabola.
 MAX_SUGGESTED_TOTAL = 2
-_TIMES = ("without an ordinary difference", "after one difference", "after two differences")
 
 
 def suggest_seasonal_difference(values: Array, m: int, exog: pd.DataFrame | None = None) -> Suggested[int]:
@@ -36,20 +36,18 @@ def suggest_difference(
 ) -> Suggested[int]:
     """d for transformed values, which may have gaps, given D seasonal differences."""
     most = min(MAX_DIFFERENCES, max(0, MAX_SUGGESTED_TOTAL - D))
-    rejected = ""
-    for d in range(most):
+    before = ""
+    for d in range(most + 1):
         current = differenced(values, d, D, m, exog, fill_gaps=True)
         test = kpss(current)
         if test is None:
-            cause = "The values do not vary" if len(current) > 1 and is_flat(current) else "Too few values"
-            return Suggested(d, f"{rejected}{cause} {_TIMES[d]}: nothing is left to test.")
+            cause = "the values do not vary" if len(current) > 1 and is_flat(current) else "too few are left"
+            return Suggested(d, f"{before}With d = {d} {cause}, so there is nothing to test.")
         if not test.rejects:
-            return Suggested(
-                d, f"{rejected}KPSS accepts a steady level {_TIMES[d]} ({p_phrase(test.p_text)})."
-            )
-        rejected = f"The level still moves {_TIMES[d]} (KPSS {p_phrase(test.p_text)}). "
-    return Suggested(most, f"{rejected}More than two differences in all are rarely of use.")
+            return Suggested(d, f"{before}With d = {d} the level is steady (KPSS {p_phrase(test)}).")
+        before = f"With d = {d} the level still moves (KPSS {p_phrase(test)}). "
+    return Suggested(most, f"{before}More than two differences in all rarely help.")
 
 
-def p_phrase(p_text: str) -> str:
-    return f"p {p_text}" if p_text[0] in "<>" else f"p = {p_text}"
+def p_phrase(test: HypothesisTest) -> str:
+    return f"p {test.p_text}" if test.p_text[0] in "<>" else f"p = {test.p_text}"

@@ -1,4 +1,4 @@
-"""Freedom from units, and telling variation from rounding error."""
+"""Preparing values for tests: free of units, gaps and trend, and with rounding error told from variation."""
 
 import numpy as np
 
@@ -22,6 +22,12 @@ def standardised(values: Array) -> Array:
     centred = values - np.nanmean(values)
     centred /= np.nanmax(np.abs(centred))
     return centred / np.nanstd(centred)
+
+
+def detrended(values: Array) -> Array:
+    """Values without gaps, less their least-squares line."""
+    steps = np.arange(len(values)) - (len(values) - 1) / 2
+    return np.asarray(values - values.mean() - steps * (steps @ values) / (steps @ steps))
 
 
 def without_gaps(values: Array) -> Array:

@@ -8,7 +8,7 @@ from scipy.special import betaincinv
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.identify.scaling import is_flat, standardised, without_gaps
+from lagscope.identify.scaling import detrended, is_flat, standardised, without_gaps
 
 SEASONAL_WINDOW = 11
 STRONG = 0.64
@@ -18,9 +18,19 @@ NOISE_QUANTILE = 0.99
 # STL is local, so on long series the latest values tell the present strength.
 RECENT_VALUES = 20_000
 RECENT_CYCLES = 12
-# The window of 11 cycles with tricube weights spends one degree of freedom on about this many.
-_CYCLES_PER_DEGREE = 6.0
-_NEGLIGIBLE_VARIANCE = 1e-20
+# The mean strength of simulated white noise with a long period, by the number of cycles.
+_NOISE_MEANS = {
+    2: 0.52,
+    2.5: 0.425,
+    3: 0.36,
+    4: 0.295,
+    6: 0.235,
+    9: 0.19,
+    12: 0.175,
+    20: 0.187,
+    50: 0.2,
+    200: 0.206,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,22 +97,19 @@ def season(values: Array, m: int) -> Season:
     observed = int(np.count_nonzero(~np.isnan(values)))
     if m < 2 or observed < MIN_CYCLES * m or is_flat(filled):
         return Season(m, 0.0, 1.0, observed / m)
-    return Season(m, _strength(standardised(filled), m), noise_strength(observed, m), observed / m)
+    return Season(m, _strength(filled, m), noise_strength(observed, m), observed / m)
 
 
 def noise_strength(n: int, m: int) -> float:
-    """Like an R², the strength of noise is near a beta variable, with the smoothers' degrees of freedom."""
-    cycles = n / m
-    seasonal = (m - 1) * max(1.0, 0.4 + cycles / _CYCLES_PER_DEGREE)
-    remainder = max(n - seasonal - cycles, 1.0)
-    return float(betaincinv(seasonal / 2, remainder / 2, NOISE_QUANTILE))
+    """Like an R², the strength of noise is near a beta variable. The constants are fitted to simulations."""
+    mean = np.interp(n / m, list(_NOISE_MEANS), list(_NOISE_MEANS.values())) + 0.05 / m + 0.5 / n
+    concentration = 0.54 * n * (m - 1) / m
+    return float(betaincinv(mean * concentration, (1 - mean) * concentration, NOISE_QUANTILE))
 
 
 def _strength(values: Array, m: int) -> float:
-    # STL's first pass mistakes a little of a steep trend for a season, so the straight line goes first.
-    steps = np.arange(len(values)) - (len(values) - 1) / 2
-    parts = decompose(values - steps * (steps @ values) / (steps @ steps), m)
-    detrended = np.var(parts.remainder + parts.seasonal)
-    if detrended < _NEGLIGIBLE_VARIANCE:
+    rest = detrended(values)
+    if is_flat(rest, values):
         return 0.0
-    return max(0.0, float(1 - np.var(parts.remainder) / detrended))
+    parts = decompose(standardised(rest), m)
+    return max(0.0, float(1 - np.var(parts.remainder) / np.var(parts.remainder + parts.seasonal)))

@@ -2,40 +2,45 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeVar
 
 import pandas as pd
 
 from lagscope.arrays import Array
+from lagscope.caching import cached
+from lagscope.identify.candidates import Ranking, rank_orders
 from lagscope.identify.choices import Choices
 from lagscope.identify.differencing import suggest_difference, suggest_seasonal_difference
-from lagscope.identify.seasonality import season
+from lagscope.identify.periods import Period, find_periods, suggest_period
 from lagscope.identify.spread import suggest_transform
 from lagscope.identify.suggested import Suggested
-from lagscope.identify.working import differenced
+from lagscope.identify.working import differenced, regression_errors
+from lagscope.model.exog import match_history
 from lagscope.model.spec import Spec
-from lagscope.series.timeseries import TimeSeries
+from lagscope.monitor import Monitor
+from lagscope.series.timeseries import SeriesLike, TimeSeries, as_series
 from lagscope.series.transforms import Transform
 
-REMEMBERED_SETTINGS = 64
 T = TypeVar("T")
 
 
 class Identifier:
-    """The suggestions for one series and its regressors. Keep it, and no stage is ever computed twice."""
+    """The suggestions for one series and its regressors. Keep it, and no stage is computed twice."""
 
     def __init__(self, series: TimeSeries, exog: pd.DataFrame | None = None) -> None:
-        self.series, self.exog = series, exog
-        remember = lru_cache(REMEMBERED_SETTINGS)
-        self.seasonal_difference = remember(self._seasonal_difference)
-        self.difference = remember(self._difference)
-        self.orders = remember(self._orders)
+        self.series, self.exog = series, match_history(exog, series)
+        self.seasonal_difference = cached(self._seasonal_difference)
+        self.difference = cached(self._difference)
+        self.ranking = cached(self._ranking)
 
     @cached_property
     def m(self) -> Suggested[int]:
-        m = self.series.period
-        return Suggested(m if season(self.series.values, m).beats_noise else 1, "From the calendar.")
+        return suggest_period(self._steadied(), self.series.period, is_dated=self.series.step is not None)
+
+    @cached_property
+    def periods(self) -> tuple[Period, ...]:
+        return find_periods(self._steadied(), self.series.period)
 
     @cached_property
     def transform(self) -> Suggested[Transform]:
@@ -48,13 +53,25 @@ class Identifier:
         d = _chosen(choices.d, lambda: self.difference(transform, D, m if D else 1).value)
         return Suggestion(self, choices, Spec(d=d, D=D, m=m, constant=d + D == 0, transform=transform))
 
+    def errors(self, transform: Transform) -> pd.Series:
+        """The transformed series, less the regressors' effect."""
+        return self._dated(regression_errors(self._transformed(transform), self.exog))
+
     def differenced(self, spec: Spec) -> pd.Series:
-        """What the AR and MA terms of `spec` have to explain, on its dates."""
-        values = differenced(self._transformed(spec.transform), spec.d, spec.D, spec.m, self.exog)
-        return pd.Series(values, self.series.data.index[spec.lost :], name=self.series.data.name)
+        """What the AR and MA terms of `spec` have to explain."""
+        values = self._transformed(spec.transform)
+        return self._dated(differenced(values, spec.d, spec.D, spec.m, self.exog))
+
+    def _dated(self, values: Array) -> pd.Series:
+        data = self.series.data
+        return pd.Series(values, data.index[len(data) - len(values) :], name=data.name)
 
     def _transformed(self, transform: Transform) -> Array:
         return transform.apply(self.series.values)
+
+    def _steadied(self) -> Array:
+        """Periods are sought before the transform is settled, so with the calendar's period as a first guess."""
+        return self.errors(suggest_transform(self.series.values, self.series.period).value).to_numpy()
 
     def _seasonal_difference(self, transform: Transform, m: int) -> Suggested[int]:
         return suggest_seasonal_difference(self._transformed(transform), m, self.exog)
@@ -62,8 +79,8 @@ class Identifier:
     def _difference(self, transform: Transform, D: int, m: int) -> Suggested[int]:
         return suggest_difference(self._transformed(transform), D, m, self.exog)
 
-    def _orders(self, base: Spec) -> Suggested[Spec]:
-        return Suggested(base.with_orders(q=1, Q=base.D), "A common starting point.")
+    def _ranking(self, base: Spec, *, monitor: Monitor | None = None) -> Ranking:
+        return rank_orders(self.series, base, self.exog, monitor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,31 +113,40 @@ class Suggestion:
 
     @property
     def orders(self) -> Suggested[Spec]:
-        """The best candidate, with its constant. This is the one stage that fits models."""
-        return self.identifier.orders(self.base)
+        best = self.ranking().candidates[0]
+        return Suggested(best.spec, best.reason)
 
     @cached_property
     def spec(self) -> Spec:
+        return self.resolve()
+
+    def ranking(self, monitor: Monitor | None = None) -> Ranking:
+        """The candidates for the orders and the constant. This is the one stage that fits models."""
+        return self.identifier.ranking(self.base, monitor=monitor)
+
+    def resolve(self, monitor: Monitor | None = None) -> Spec:
+        """Choices that cannot hold, such as P without a season, are set aside until they can."""
         base, choices = self.base, self.choices
         if base.m == 1:
             choices = replace(choices, seasonal_ar=(), seasonal_ma=())
-        constant = base.d + base.D <= 1 and _chosen(
-            choices.constant, lambda: base.constant or self.orders.value.constant
-        )
+
+        def best() -> Spec:
+            return self.ranking(monitor).candidates[0].spec
+
         return replace(
             base,
-            ar=_chosen(choices.ar, lambda: self.orders.value.ar),
-            ma=_chosen(choices.ma, lambda: self.orders.value.ma),
-            seasonal_ar=_chosen(choices.seasonal_ar, lambda: self.orders.value.seasonal_ar),
-            seasonal_ma=_chosen(choices.seasonal_ma, lambda: self.orders.value.seasonal_ma),
-            constant=constant,
+            ar=_chosen(choices.ar, lambda: best().ar),
+            ma=_chosen(choices.ma, lambda: best().ma),
+            seasonal_ar=_chosen(choices.seasonal_ar, lambda: best().seasonal_ar),
+            seasonal_ma=_chosen(choices.seasonal_ma, lambda: best().seasonal_ma),
+            constant=base.d + base.D <= 1
+            and _chosen(choices.constant, lambda: base.constant or best().constant),
         )
 
 
-def suggest(
-    series: TimeSeries, choices: Choices | None = None, exog: pd.DataFrame | None = None
-) -> Suggestion:
-    return Identifier(series, exog).suggest(choices or Choices())
+def suggest(y: SeriesLike, choices: Choices | None = None, exog: pd.DataFrame | None = None) -> Suggestion:
+    """Suggest whatever `choices` leaves open. With regressors, the tests and orders are those of the errors."""
+    return Identifier(as_series(y), exog).suggest(choices or Choices())
 
 
 def _chosen(choice: T | None, suggested: Callable[[], T]) -> T:

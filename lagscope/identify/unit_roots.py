@@ -93,7 +93,7 @@ def kpss(values: Array) -> HypothesisTest | None:
 def adf(values: Array) -> HypothesisTest | None:
     """The test with a constant and ⌊∛(n − 1)⌋ lagged differences.
 
-    It equals statsmodels' `adfuller`, which holds all n × lags values at once and takes seconds on long series.
+    It equals statsmodels' `adfuller`, which holds n × lags values at once: too many for a long series.
     """
     from statsmodels.tsa.adfvalues import mackinnonp
 

@@ -1,0 +1,135 @@
+"""Seasonal periods, from the data and the calendar."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from lagscope.arrays import Array
+from lagscope.identify.evidence import Evidence
+from lagscope.identify.scaling import detrended, is_flat, standardised, without_gaps
+from lagscope.identify.seasonality import MIN_CYCLES, Season, decompose, season
+from lagscope.identify.suggested import Suggested
+
+MIN_OBSERVATIONS = 9
+LATEST_VALUES = 30_000
+MAX_SEASONS = 3
+LONGEST_SUGGESTED = 366
+ALWAYS_TRIED = range(2, 13)
+# Where the data can hardly tell 51 from 52, the period that calendars produce is the better guess.
+FAMILIAR = (4, 5, 7, 12, 24, 48, 52, 96, 168, 336, 365)
+FAMILIAR_BONUS = 2.0
+# Having been picked from all periods up to n/2 costs this many times log m in evidence.
+SELECTION_PRICE = 2.0
+# A week of hours holds the daily season, and five years of weeks hold the yearly one of 52.18.
+MANY_REPEATS, SHORTEST_INNER, INNER_SHARE = 5, 4, 0.5
+WEAKEST_FURTHER_SEASON = 0.2
+_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Period:
+    """A candidate for m. Its strength is measured after removing the seasons listed before it."""
+
+    season: Season
+    from_calendar: bool
+    is_shown: bool
+
+    @property
+    def m(self) -> int:
+        return self.season.period
+
+
+def find_periods(values: Array, calendar_period: int = 1) -> tuple[Period, ...]:
+    """The calendar's period, shown by the data or not, then the periods that the data show, best first."""
+    found: list[Period] = []
+    if calendar_period > 1:
+        found.append(check_calendar(values, calendar_period))
+    rest = _prepared(values[-LATEST_VALUES:])
+    known = [period.m for period in found if period.is_shown]
+    while rest is not None and len(known) < MAX_SEASONS:
+        if known:
+            rest = rest - decompose(rest, known[-1]).seasonal
+        best = _next_season(rest, known) if not is_flat(rest, np.ones(1)) else None
+        if best is None:
+            break
+        known.append(best.period)
+        found = [period for period in found if period.m != best.period]
+        found.append(Period(best, from_calendar=best.period == calendar_period, is_shown=True))
+    return tuple(found)
+
+
+def check_calendar(values: Array, m: int) -> Period:
+    """A period named in advance pays no price for selection."""
+    measured, rest = season(values, m), _prepared(values[-LATEST_VALUES:])
+    is_shown = measured.beats_noise and rest is not None and m <= len(rest) // 2 and Evidence(rest).of(m) > 0
+    return Period(measured, from_calendar=True, is_shown=is_shown)
+
+
+def suggest_period(values: Array, calendar_period: int = 1, is_dated: bool = False) -> Suggested[int]:
+    """The calendar's period if the data show it, and otherwise the best period in the data."""
+    absent = "No season stands out from noise."
+    if calendar_period > 1:
+        calendar = check_calendar(values, calendar_period)
+        if calendar.is_shown:
+            return _suggested(calendar, f"The calendar has a cycle of {calendar.m}, and the data show it")
+        absent = f"The calendar has a cycle of {calendar.m}, but " + (
+            "the series has under two of them."
+            if calendar.season.cycles < MIN_CYCLES
+            else "the data show no more of it than noise would."
+        )
+    for period in find_periods(values):
+        # On a calendar, an odd period is more often a business or solar cycle, which AR terms describe better.
+        if period.m <= LONGEST_SUGGESTED and (period.m in FAMILIAR or not is_dated):
+            return _suggested(period, f"The data repeat every {period.m} steps")
+        absent = (
+            f"The data swing about every {period.m:,} steps, which suits AR or Fourier terms better than m."
+        )
+    return Suggested(1, absent)
+
+
+def _suggested(period: Period, finding: str) -> Suggested[int]:
+    caution = " Under three cycles, that is weak evidence." if period.season.is_weak_evidence else ""
+    return Suggested(period.m, f"{finding} (strength {period.season.strength:.2f}).{caution}")
+
+
+def _prepared(values: Array) -> Array | None:
+    if np.count_nonzero(~np.isnan(values)) < MIN_OBSERVATIONS:
+        return None
+    filled = without_gaps(values)
+    rest = detrended(filled)
+    return None if is_flat(rest, filled) else standardised(rest)
+
+
+def _next_season(values: Array, known: list[int]) -> Season | None:
+    new = (m for m in _ranked(Evidence(values)) if not any(_echoes(m, period) for period in known))
+    for _, m in zip(range(_TRIES), new, strict=False):
+        measured = season(values, m)
+        if measured.beats_noise and (not known or measured.strength > WEAKEST_FURTHER_SEASON):
+            return measured
+    return None
+
+
+def _ranked(evidence: Evidence) -> Iterator[int]:
+    """The periods whose evidence outweighs the price of selection, best first."""
+    periods = evidence.shortlist() | {m for m in (*ALWAYS_TRIED, *FAMILIAR) if m <= evidence.longest}
+    margins = {m: evidence.of(m) - SELECTION_PRICE * log(m) for m in periods}
+    passing = [m for m in periods if margins[m] > 0]
+    for m in sorted(passing, key=lambda m: -margins[m] - FAMILIAR_BONUS * (m in FAMILIAR)):
+        yield _inner_period(m, evidence.harmonic_power(m))
+
+
+def _inner_period(m: int, power: Array) -> int:
+    """The shorter season that makes up most of a cycle of m, if there is one."""
+    for repeats in range(m // SHORTEST_INNER, 1, -1):
+        could_hide = repeats >= MANY_REPEATS or (m % repeats and m not in FAMILIAR)
+        if could_hide and power[repeats - 1 :: repeats].sum() > INNER_SHARE * power.sum():
+            return round(m / repeats)
+    return m
+
+
+def _echoes(m: int, known: int) -> bool:
+    """What removing a season leaves behind lies at or beside its harmonics."""
+    harmonic = max(1, round(known / m))
+    return abs(m * harmonic / known - 1) < 0.05
