@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from components import guard, workspace
-from lagscope.identify.choices import POLYNOMIALS, Choices
+from lagscope.identify.advice import HIGHEST_ORDERS
+from lagscope.identify.choices import POLYNOMIALS
 from lagscope.model.spec import MAX_DIFFERENCES, Spec
 from lagscope.series.transforms import IDENTITY, LOG, MAX_POWER, Transform
 
@@ -14,12 +15,12 @@ T = TypeVar("T")
 
 # Each slider's words, its usual top, and its explanation.
 ORDERS = {
-    "p": ("AR order", 12, "How many past values the model looks at."),
+    "p": ("AR order", HIGHEST_ORDERS["p"], "How many past values the model looks at."),
     "d": ("differences", MAX_DIFFERENCES, "How often to subtract the previous value, which removes a trend."),
-    "q": ("MA order", 12, "How many past forecast errors the model looks at."),
-    "P": ("seasonal AR", 3, "How many past seasons' values the model looks at."),
+    "q": ("MA order", HIGHEST_ORDERS["q"], "How many past forecast errors the model looks at."),
+    "P": ("seasonal AR", HIGHEST_ORDERS["P"], "How many past seasons' values the model looks at."),
     "D": ("seasonal diff.", MAX_DIFFERENCES, "How often to subtract the value one season ago."),
-    "Q": ("seasonal MA", 3, "How many past seasons' forecast errors the model looks at."),
+    "Q": ("seasonal MA", HIGHEST_ORDERS["Q"], "How many past seasons' forecast errors the model looks at."),
     "m": ("season length", 366, "The steps in one season: 12 for months in a year, 7 for days in a week."),
 }
 _SEASONAL = ("P", "D", "Q")
@@ -62,7 +63,7 @@ def marked(label: str, is_suggested: bool) -> str:
 
 
 def order_slider(name: str, spec: Spec, **options: Any) -> int:
-    """The slider for one of p, d, q, P, D, Q and m, showing its value in `spec`. Its key is `order_<name>`."""
+    """The slider for one of p, d, q, P, D, Q and m, at its value in `spec`. Its key is `order_<name>`."""
     work = workspace.current()
     words, top, explanation = ORDERS[name]
     value: int = getattr(spec, name)
@@ -121,17 +122,4 @@ def constant_toggle(spec: Spec) -> None:
         store=lambda new: work.set("choices.constant", new),
         disabled=not is_possible,
         help="A mean without differencing, a drift with one difference. Two differences remove both.",
-    )
-
-
-def reset_button() -> None:
-    work = workspace.current()
-    st.button(
-        "Back to suggestions",
-        key="reset_choices",
-        icon=":material/restart_alt:",
-        type="tertiary",
-        disabled=work.analysis.choices == Choices(),
-        on_click=work.set,
-        args=("choices", Choices()),
     )

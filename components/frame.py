@@ -4,12 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from components import guard, sidebar, text, upload, workspace
+from components import guard, project, sidebar, text, upload, workspace
 from components.navigation import FOLDER, PAGES, page
 from components.workspace import Workspace
 
 _ICON = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 _WORDMARK = Path(__file__).with_name("wordmark.svg").read_text(encoding="utf-8")
+_MODEL_PAGES = ("model", "compare", "forecast")
 _STYLE = Path(__file__).with_name("frame.css")
 
 
@@ -20,21 +21,29 @@ def show() -> None:
     st.html(_STYLE)
     st.logo(_WORDMARK, icon_image=_ICON, size="large")
     work = workspace.current()
+    guard.safely(workspace.open_launch_file)()
     workspace.keep()
-    series_place, model_place, tools_place = (st.sidebar.container() for _ in range(3))
-    with series_place:
+    with st.sidebar:
         sidebar.summary(work)
-    with tools_place:
+        model_place = st.container()
+        project.menu(work)
         sidebar.way_back(work)
     guard.begin_page()
+    # A suggested model takes fits and may wait for the engine, so a page that can do without it goes first.
+    if current.url_path in _MODEL_PAGES:
+        sidebar.model(work, model_place)
+        _run(current, work)
+    else:
+        _run(current, work)
+        sidebar.model(work, model_place)
+
+
+def _run(current: st.Page, work: Workspace) -> None:
     try:
         with guard.sentences():
             current.run()
     except guard.NoSeries:
         _ask_for_data(work, current.title)
-    # Last, because a first suggestion may wait for the engine, and the first pages do not need it.
-    with model_place:
-        sidebar.model(work)
 
 
 def _ask_for_data(work: Workspace, title: str) -> None:

@@ -64,12 +64,10 @@ def run(
     key = call_key(args, kwargs)
     if isinstance(function, cached) and key in function:
         return function(*args, **kwargs)  # type: ignore[no-any-return]
-    running: dict[str, _Job] = st.session_state.setdefault("_jobs", {})
-    name = f"{function.__module__}.{function.__qualname__}"
+    running, name = _running(), _name(function)
     job = running.get(name)
     if job is None or job.key != key or job.monitor.stop[0]:
-        if job:
-            job.monitor.cancel()
+        cancel(function)
         job = running[name] = _Job(key)
         threading.Thread(target=job.work, args=(function, args, kwargs), daemon=True).start()
     job.claims += 1
@@ -86,6 +84,21 @@ def run(
         # A newer run of this session took the job's place, and this one has yet to notice its own end.
         st.stop()
     return job.outcome.result()  # type: ignore[no-any-return]
+
+
+def cancel(function: Callable[..., Any]) -> None:
+    """Stop this session's job on `function` now, if there is one."""
+    if job := _running().pop(_name(function), None):
+        job.monitor.cancel()
+
+
+def _running() -> dict[str, _Job]:
+    jobs: dict[str, _Job] = st.session_state.setdefault("_jobs", {})
+    return jobs
+
+
+def _name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}.{function.__qualname__}"
 
 
 def _show_progress(

@@ -1,8 +1,9 @@
 """The sidebar: the series and the current model, on every page."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from components import controls, text
+from components import text
 from components.workspace import Workspace
 from lagscope.errors import LagscopeError
 from lagscope.identify.choices import Choices
@@ -24,18 +25,27 @@ def summary(work: Workspace) -> None:
     )
 
 
-def model(work: Workspace) -> None:
+def model(work: Workspace, place: DeltaGenerator) -> None:
+    if work.analysis.source is None:
+        return
     try:
         label = work.spec.label
     except LagscopeError:
-        return
+        label = "No model"
     analysis = work.analysis
     count = len(analysis.plan.terms)
     notes = ["suggested" if analysis.choices == Choices() else "your model"]
     notes += [f"{count} regressor{'s' * (count > 1)}"] if count else []
-    st.markdown(f"**{text.markdown(label)}**  \n:small[:gray[{' · '.join(notes)}]]")
+    place.markdown(f"**{text.markdown(label)}**  \n:small[:gray[{' · '.join(notes)}]]")
     if analysis.choices != Choices():
-        controls.reset_button()
+        place.button(
+            "Back to suggestions",
+            key="back_to_suggestions",
+            icon=":material/restart_alt:",
+            type="tertiary",
+            on_click=work.set,
+            args=("choices", Choices()),
+        )
 
 
 def way_back(work: Workspace) -> None:

@@ -1,7 +1,10 @@
 """The one workspace behind all pages: a browser's analysis, and the models it has tried."""
 
+import os
 import secrets
 from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -14,8 +17,10 @@ from lagscope.analysis import Analysis
 from lagscope.errors import LagscopeError
 from lagscope.identify.choices import Choices
 from lagscope.identify.suggestion import Suggestion
+from lagscope.launcher import FILE_VARIABLE
 from lagscope.model.fit import Fit
 from lagscope.model.spec import Spec
+from lagscope.project.file import analysis_of
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
 from lagscope.series.reading import Ambiguity, Reading, ReadOptions, Source
@@ -54,8 +59,8 @@ class Workspace:
     revision: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def load(self, source: Source, options: ReadOptions | None = None, force: bool = False) -> None:
-        """Start afresh on a file. Unless forced, one that cannot be read raises and displaces no good one."""
-        candidate = Analysis(source, options or ReadOptions())
+        """Open a data or project file. Unless forced, an unreadable one raises and displaces no good one."""
+        candidate = _analysis_of(source) if options is None else Analysis(source, options)
         if not force and _problem(self.analysis) is None:
             problem = _problem(candidate)
             if problem and not isinstance(problem, Ambiguity):
@@ -131,15 +136,25 @@ class Workspace:
 
 
 _shelf = Shelf[Workspace]()
-# What a new browser starts with: the launcher puts its FILE here.
-opening = Analysis()
 
 
 def current() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state.workspace = _shelf.find(_browser()) or Workspace(opening)
+        st.session_state.workspace = _shelf.find(_browser()) or Workspace()
     workspace: Workspace = st.session_state.workspace
     return workspace
+
+
+def open_launch_file() -> None:
+    """A browser with no data gets the FILE that the dashboard was started with."""
+    workspace = current()
+    if workspace.analysis.source is None and (name := os.environ.get(FILE_VARIABLE)):
+        workspace.load(_launch_source(name))
+
+
+@cache
+def _launch_source(name: str) -> Source:
+    return Source(Path(name).name, Path(name).read_bytes())
 
 
 def keep() -> None:
@@ -151,6 +166,10 @@ def keep() -> None:
 
 def _browser() -> str:
     return st.context.cookies.get(BROWSER_COOKIE, "")
+
+
+def _analysis_of(source: Source) -> Analysis:
+    return jobs.run("Opening the project", analysis_of, source)
 
 
 def _reading(analysis: Analysis) -> Reading:

@@ -10,7 +10,7 @@ from lagscope.model.estimation import estimate
 from lagscope.model.fit import Fit
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
-from lagscope.outlook import ForecastOptions
+from lagscope.outlook import ForecastOptions, Outlook, future_of
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
 from lagscope.selection.pins import Pin
@@ -51,6 +51,10 @@ class Analysis:
 
     def fit(self, monitor: Monitor | None = None) -> Fit:
         return fit_of(self.reading(), self.plan, self.spec(), monitor=monitor)
+
+    def outlook(self, monitor: Monitor | None = None) -> Outlook:
+        future = future_of(self.design(), self.forecast.horizon)
+        return Outlook.of(self.fit(monitor), future, self.forecast)
 
 
 @cached

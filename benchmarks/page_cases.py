@@ -1,0 +1,78 @@
+"""The series and slider moves that the pages are timed on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.signal import lfilter
+from statsmodels.datasets import co2
+
+from lagscope.analysis import Analysis
+from lagscope.identify.choices import Choices
+from lagscope.model.spec import Spec
+from lagscope.project import file as project
+from lagscope.regressors.plan import Column, RegressorPlan
+from lagscope.series.examples import EXAMPLES
+from lagscope.series.reading import ReadOptions, Source
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """The table's first column is the series and the rest are regressors. No move returns to an earlier model."""
+
+    name: str
+    table: pd.DataFrame
+    start: Spec
+    moves: str
+
+    def csv(self, folder: Path) -> Path:
+        path = folder / "series.csv"
+        self.table.rename_axis("date").to_csv(path, float_format="%.6f")
+        return path
+
+    def project(self, folder: Path) -> Path:
+        value, *regressors = self.table.columns
+        source = Source("series.csv", self.csv(folder).read_bytes())
+        plan = RegressorPlan(tuple(Column(name, known=True) for name in regressors))
+        path = folder / project.file_name(source)
+        path.write_bytes(
+            project.save(Analysis(source, ReadOptions(value=value), Choices.of(self.start), plan))
+        )
+        return path
+
+
+def airline() -> Case:
+    passengers = Analysis(EXAMPLES["airline"].source).reading().series.data
+    moves = "p+ q+ P+ q- p+ P- q+ Q- p- P+ q- p-"
+    return Case(
+        "Log airline, 144 months", np.log(passengers).to_frame(), Spec.of((0, 1, 1), (0, 1, 1, 12)), moves
+    )
+
+
+def weekly_co2() -> Case:
+    weeks = co2.load_pandas().data.interpolate().iloc[-520:]
+    return Case("CO₂, 520 weeks", weeks, Spec.of((0, 1, 1), (0, 1, 1, 52)), "p+ P+")
+
+
+def hourly(seed: int = 0) -> Case:
+    """One move, to (1,0,1)(0,1,1)24, which is also the model that made the data."""
+    hours = pd.date_range("2010-01-01", periods=100_000, freq="h")
+    seasonal_ma, seasonal_difference = (np.r_[1, np.zeros(23), weight] for weight in (-0.9, -1))
+    noise = np.random.default_rng(seed).normal(size=len(hours))
+    load = lfilter(np.convolve([1, 0.3], seasonal_ma), np.convolve([1, -0.8], seasonal_difference), noise)
+    table = pd.DataFrame({"load": 500 + 40 * np.sin(2 * np.pi * hours.hour / 24) + load}, hours)
+    return Case("100,000 hours", table, Spec.of((0, 0, 1), (0, 1, 1, 24)), "p+")
+
+
+def daily_with_regressors() -> Case:
+    days, future, count = 3 * 365, 28, 30
+    rng = np.random.default_rng(0)
+    dates = pd.date_range("2021-01-01", periods=days + future)
+    table = pd.DataFrame(rng.normal(size=(len(dates), count)), dates).add_prefix("x")
+    errors = lfilter([1, 0.3], [1, -0.6], rng.normal(size=len(dates)))
+    sales = 200 + 10 * np.sin(2 * np.pi * dates.dayofweek / 7) + table @ rng.normal(size=count) + errors
+    table.insert(0, "sales", pd.Series(sales, dates).iloc[:days])
+    return Case(
+        "3 years of days, 30 regressors", table, Spec.of((0, 0, 1), (0, 1, 1, 7)), "p+ q+ P+ q- p+ P-"
+    )

@@ -1,0 +1,185 @@
+"""The dashboard in Chromium: `python -m benchmarks.pages [sliders] [draws] [start] [memory]`.
+
+Without arguments it runs `sliders`. Each part takes up to three minutes.
+"""
+
+import json
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import geometric_mean
+from tempfile import TemporaryDirectory
+
+import psutil
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks import page_cases
+from benchmarks.page_cases import Case
+from components.navigation import PAGES
+from tests.browser.driver import SCREEN, Tab, find_chromium, free_port, serving, streamlit_command
+
+MEMORY_MOVES = 1_000
+HOURLY_SEEDS = 3
+# A chart that has not changed for this long is finished.
+QUIET_MS = 500
+KEYS = {"+": "ArrowRight", "-": "ArrowLeft"}
+# The same stopwatch for both pages: from the user's input to the frame after the last change to any chart.
+STOPWATCH = """
+for (const input of ['keydown', 'click', 'change'])
+    addEventListener(input, event => { window.began = event.timeStamp; window.painted = 0 }, true);
+const afterPaint = new MessageChannel();
+afterPaint.port1.onmessage = () => { window.painted = performance.now() };
+new MutationObserver(changes => {
+    if (changes.some(change => change.target.closest?.('.js-plotly-plot .main-svg')))
+        requestAnimationFrame(() => afterPaint.port2.postMessage(0));
+}).observe(document, {subtree: true, childList: true, attributeFilter: ['d']});
+"""
+
+
+@contextmanager
+def opened(browser: Browser, folder: Path, *options: str, **environment: str) -> Iterator[tuple[Tab, int]]:
+    """A new server, its process id, and a tab that has not yet loaded a page."""
+    port = free_port()
+    url, command = f"http://localhost:{port}", streamlit_command(port)
+    if options:
+        command = streamlit_command(port, *options, script=Path(__file__).with_name("stock_page.py"))
+    with (
+        serving(command, url, folder, **environment) as server,
+        browser.new_context(viewport=SCREEN) as context,
+    ):
+        context.add_init_script(STOPWATCH)
+        yield Tab(context, url), server.pid
+
+
+def painted_ms(tab: Tab) -> float:
+    """Since the last input."""
+    tab.page.wait_for_function(f"window.painted && performance.now() - painted > {QUIET_MS}", polling=100)
+    return float(tab.page.evaluate("painted - began"))
+
+
+def move_ms(tab: Tab, case: Case) -> list[float]:
+    times = []
+    painted_ms(tab)
+    for name, direction in case.moves.split():
+        tab.slider(name).focus()
+        with tab.rerun():
+            tab.page.keyboard.press(KEYS[direction])
+            # Nothing polls the browser while it is being timed.
+            time.sleep(QUIET_MS / 1000)
+        times.append(painted_ms(tab))
+    return times
+
+
+def stock_ms(browser: Browser, folder: Path, case: Case) -> float:
+    orders = json.dumps({name: getattr(case.start, name) for name in "pdqPDQm"})
+    private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
+    given = {"STOCK_FILE": str(case.csv(folder)), "STOCK_ORDERS": orders, "PYTHONWARNINGS": "ignore"}
+    with opened(browser, folder, *private, **given) as (tab, _):
+        tab.open().page.evaluate("window.began = 0")
+        return geometric_mean(move_ms(tab, case))
+
+
+def our_ms(tab: Tab, folder: Path, case: Case) -> list[float]:
+    tab.page.context.clear_cookies()
+    return move_ms(tab.open("model").upload(case.project(folder)), case)
+
+
+def sliders(browser: Browser, folder: Path) -> None:
+    airline, co2, daily = page_cases.airline(), page_cases.weekly_co2(), page_cases.daily_with_regressors()
+    hourly = [page_cases.hourly(seed) for seed in range(HOURLY_SEEDS)]
+    with opened(browser, folder) as (tab, _):
+        ours = {case.name: our_ms(tab, folder, case) for case in (airline, co2, daily)}
+        ours[hourly[0].name] = [ms for case in hourly for ms in our_ms(tab, folder, case)]
+    stock = {case.name: stock_ms(browser, folder, case) for case in (airline, co2)}
+    header("Key press to painted charts, geometric mean", "Lagscope, ms", "Stock page, ms", "Times faster")
+    for name, times in ours.items():
+        mean, peer = geometric_mean(times), stock.get(name, stock[airline.name])
+        aside = "" if name in stock else " (on the airline data)"
+        row(name, f"{mean:,.0f}", f"{peer:,.0f}{aside}", f"{peer / mean:.1f}")
+
+
+def draws(browser: Browser, folder: Path) -> None:
+    titles = [title for title, _ in PAGES.values()][1:]
+    header("First draw, ms", "Upload to plot", *titles)
+    with opened(browser, folder) as (tab, _):
+        # So that no case pays for the server's start.
+        our_ms(tab, folder, page_cases.weekly_co2())
+        for case in (page_cases.airline(), page_cases.daily_with_regressors(), page_cases.hourly()):
+            tab.page.context.clear_cookies()
+            times = [painted_ms(tab.open().load(case.csv(folder)))]
+            times += [first_draw_ms(tab.go(title)) for title in titles]
+            row(case.name, *(f"{ms:,.0f}" for ms in times))
+
+
+def first_draw_ms(tab: Tab) -> float:
+    return painted_ms(tab) if tab.plot().count() else float(tab.page.evaluate("performance.now() - began"))
+
+
+def start(browser: Browser, folder: Path) -> None:
+    header("Seconds from launch", "First page", "First plot", "First fit")
+    csv = page_cases.airline().csv(folder)
+    for name in ("After installing", "After a restart"):
+        began = time.perf_counter()
+        with opened(browser, folder, NUMBA_CACHE_DIR=str(folder / "compiled")) as (tab, _):
+            tab.open()
+            times = [time.perf_counter() - began]
+            tab.main.locator("input[type=file]").first.set_input_files(csv)
+            tab.plot().wait_for()
+            times.append(time.perf_counter() - began)
+            tab.go("Model").plot().wait_for()
+            row(name, *(f"{seconds:.1f}" for seconds in (*times, time.perf_counter() - began)))
+
+
+def memory(browser: Browser, folder: Path) -> None:
+    header("Slider moves", "Server, MB", "Browser's JavaScript heap, MB")
+    tops, walk = {"p": 5, "q": 5, "P": 2, "Q": 2, "d": 2}, random.Random(0)
+    with opened(browser, folder) as (tab, pid):
+        tab.open("model").upload(page_cases.airline().project(folder))
+        devtools = tab.page.context.new_cdp_session(tab.page)
+        for move in range(MEMORY_MOVES + 1):
+            if move % (MEMORY_MOVES // 5) == 0:
+                devtools.send("HeapProfiler.collectGarbage")
+                sizes = (
+                    psutil.Process(pid).memory_info().rss,
+                    devtools.send("Runtime.getHeapUsage")["usedSize"],
+                )
+                row(f"{move:,}", *(f"{size / 1e6:.0f}" for size in sizes))
+            name = walk.choice(list(tops))
+            now = tab.order(name)
+            tab.slide(
+                **{name: walk.choice([order for order in (now - 1, now + 1) if 0 <= order <= tops[name]])}
+            )
+
+
+def header(*titles: str) -> None:
+    print()
+    row(*titles)
+    row("---", *["---:"] * (len(titles) - 1))
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+PARTS: dict[str, Callable[[Browser, Path], None]] = {
+    part.__name__: part for part in (sliders, draws, start, memory)
+}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= PARTS.keys():
+        sys.exit(__doc__)
+    if not (chromium := find_chromium()):
+        print("Skipped: chromium is not on the PATH.")
+        return
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        for name in names or ["sliders"]:
+            PARTS[name](browser, Path(folder))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,94 @@
+"""Imports point one way."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+# Each layer may import those before it. Modules of `lagscope` that are not named here are shared by all.
+LAYERS = [
+    "lagscope.series",
+    "lagscope.caching",
+    "lagscope.model",
+    "lagscope.identify",
+    "lagscope.regressors",
+    "lagscope.outlook",
+    "lagscope.selection",
+    "lagscope.analysis",
+    "lagscope.project",
+    "lagscope.batch",
+    "lagscope.export",
+    "lagscope.cli",
+    "lagscope.__main__",
+    "components.text",
+    "components.figures",
+    "components",
+    "pages",
+]
+ENTRY = ROOT / "lagscope" / "__init__.py"
+SOURCES = sorted(
+    path for folder in ("lagscope", "components", "pages") for path in (ROOT / folder).rglob("*.py")
+)
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+
+
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "Imports are absolute."
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def within(name, *packages):
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def layer(name):
+    return next((rank for rank, package in enumerate(LAYERS) if within(name, package)), -1)
+
+
+def is_allowed(importer, imported):
+    if within(imported, "streamlit", "plotly"):
+        return layer(importer) >= LAYERS.index("components") or importer == "lagscope.launcher"
+    if within(importer, "pages") and within(imported, "statsmodels", "scipy", "numba"):
+        return False
+    return layer(imported) <= layer(importer)
+
+
+def test_imports_point_one_way():
+    wrong = [
+        f"{module_name(path)} imports {name}"
+        for path in SOURCES
+        for name in imports(path.read_text(encoding="utf-8"))
+        if path != ENTRY and not is_allowed(module_name(path), name)
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("importer", "imported"),
+    [
+        ("lagscope.model.fit", "lagscope.identify.choices.Choices"),
+        ("lagscope.errors", "lagscope.series.reading"),
+        ("lagscope.analysis", "streamlit"),
+        ("components.figures.base", "streamlit"),
+        ("components.figures.base", "components.chart"),
+        ("components.chart", "pages.model"),
+        ("pages.model", "statsmodels.api"),
+    ],
+)
+def test_the_rule_catches_a_wrong_import(importer, imported):
+    assert not is_allowed(importer, imported)
+
+
+def test_the_package_and_its_command_load_no_heavy_library():
+    probe = "import sys, lagscope, lagscope.cli; print(*{'streamlit', 'pandas', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True).strip() == ""
