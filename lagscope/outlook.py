@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from lagscope.caching import cached
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import check_horizon
 from lagscope.model.totals import Predictive, Span, totals
@@ -38,6 +39,7 @@ def usual_horizon(series: TimeSeries) -> int:
     return max(1, min(USUAL_HORIZONS.get(series.period, max(series.period, USUAL_HORIZON)), len(series) // 2))
 
 
+@cached
 def future_of(design: Design, horizon: int | None) -> Future:
     """The regressors over the chosen horizon, or over the usual one as far as they are given."""
     if horizon is not None:
@@ -96,10 +98,13 @@ class Outlook:
         return self.options.floor and self.goes_negative
 
     @property
+    def point(self) -> str:
+        return "mean" if self.options.mean else "median"
+
+    @property
     def label(self) -> str:
         """All that a reader of a download needs to know about its numbers."""
-        point = ["mean" if self.options.mean else "median"] * self.skewed
-        return "; ".join([self.model, *point, *["floored at zero"] * self.is_floored])
+        return "; ".join([self.model, *[self.point] * self.skewed, *["floored at zero"] * self.is_floored])
 
     @property
     def undetermined(self) -> str | None:

@@ -8,13 +8,25 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.regressors.periods import Days, Periods
-from lagscope.regressors.plan import Calendar, Column, Events, Fourier, Holidays, Intervention, Paydays, Term
+from lagscope.regressors.periods import DAY, Days, Periods
+from lagscope.regressors.plan import (
+    Calendar,
+    Column,
+    Cycle,
+    Events,
+    Fourier,
+    Holidays,
+    Intervention,
+    Paydays,
+    Term,
+)
 
 # A temporary change keeps this share of its effect each step: Chen and Liu (1993).
 DECAY = 0.7
 MAX_WINDOW = 14
 MAX_FOURIER_ORDER = 30
+SHORTEST_SEASON = 2
+MONTH_DAYS, YEAR_DAYS = 28, 365.25
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 # Good Friday to Easter Monday, counted from the Sunday.
 EASTER_DAYS = np.arange(-2, 2)
@@ -72,13 +84,50 @@ def regions_of(country: str) -> dict[str, str]:
     return {code: max(aliases.get(code) or [code], key=len) for code in calendar.subdivisions}
 
 
+def cycles_for(periods: Periods) -> list[Cycle]:
+    """The calendar terms that make sense for rows of this length."""
+    days = periods.days_each
+    fits: dict[Cycle, bool] = {
+        "day of week": days <= 1,
+        "trading days": 1 < days < YEAR_DAYS - 1,
+        "Easter": days < YEAR_DAYS - 1,
+        "trend": True,
+    }
+    return [cycle for cycle, fit in fits.items() if fit]
+
+
+def seasons_for(periods: Periods) -> list[float]:
+    """A day, a week and a year in steps, where the series holds a whole one."""
+    if not periods.is_dated:
+        return []
+    days = (periods.starts[-1] - periods.starts[0]) / DAY / max(len(periods) - 1, 1)
+    if periods.days_each >= MONTH_DAYS:
+        lengths = [float(round(YEAR_DAYS / days))]
+    elif days > periods.days_each:  # Business days, which skip weekends.
+        lengths = [round(YEAR_DAYS / days, 1)]
+    else:
+        lengths = [round(span / days, 2) for span in (1, 7, YEAR_DAYS)]
+    return [length for length in lengths if SHORTEST_SEASON <= length <= len(periods)]
+
+
+def season_length(typed: str) -> float:
+    length = float(pd.to_numeric(typed.replace(",", "."), errors="coerce"))
+    if not SHORTEST_SEASON <= length < np.inf:
+        raise DataError(f"“{typed}” is no season's length. Give a number of steps from 2, such as 365.25.")
+    return length
+
+
+def most_waves(period: float) -> int:
+    return int(min(period / 2, MAX_FOURIER_ORDER))
+
+
 def _steps(periods: Periods) -> Array:
     """1 at the series' first row, as in R's `fourier`."""
     return np.arange(len(periods), dtype=np.float64) - periods.lead + 1
 
 
 def _fourier(term: Fourier, periods: Periods) -> Columns:
-    if not 1 <= term.order <= min(term.period / 2, MAX_FOURIER_ORDER):
+    if not 1 <= term.order <= most_waves(term.period):
         raise DataError(
             f"A season of {term.period:g} steps cannot have {term.order} pairs of waves. "
             f"Choose from 1 to half the period, and at most {MAX_FOURIER_ORDER}."

@@ -1,11 +1,14 @@
 """Regressors that add nothing, that give the answer away, or that leave dates uncovered."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
 import pandas as pd
 
+from lagscope.caching import cached
 from lagscope.errors import DataError, ModelError
 from lagscope.model.problem import CollinearError, Problem
 from lagscope.model.spec import Spec
@@ -43,7 +46,15 @@ def redundant_columns(series: TimeSeries, spec: Spec, matrix: pd.DataFrame) -> l
             return redundant
 
 
-def collinear_remedy(design: Design, spec: Spec, column: str) -> Remedy:
+@contextmanager
+def collinear_remedied(design: Design, spec: Spec) -> Iterator[None]:
+    try:
+        yield
+    except CollinearError as error:
+        raise RegressorError(str(error), [_without_redundant(design, spec, error.column)]) from error
+
+
+def _without_redundant(design: Design, spec: Spec, column: str) -> Remedy:
     """Leave out the column that the engine named, and all others that it would name next."""
     columns = [column]
     try:
@@ -58,6 +69,7 @@ def collinear_remedy(design: Design, spec: Spec, column: str) -> Remedy:
     return Remedy(f"Leave out {listed([*dict.fromkeys(emptied), *single])}", plan)
 
 
+@cached
 def giveaway(design: Design) -> RegressorError | None:
     """Chosen columns that, alone or with others of the main file, add up to the series."""
     series, history = design.reading.series, design.periods.history

@@ -9,9 +9,9 @@ import pandas as pd
 from lagscope.errors import DataError
 from lagscope.regressors.future import Future
 from lagscope.regressors.periods import Periods, date_text
-from lagscope.regressors.plan import Column, Entry, Events, RegressorFile, RegressorPlan
+from lagscope.regressors.plan import Column, Entry, Events, FutureRule, RegressorFile, RegressorPlan
 from lagscope.regressors.scenarios import merged
-from lagscope.regressors.uploaded import available, contents, folded, values_of
+from lagscope.regressors.uploaded import Values, available, contents, folded, values_of
 from lagscope.series.reading import Reading
 
 MOST_FILES = 8
@@ -72,6 +72,12 @@ def _is_planned(name: str, plan: RegressorPlan, reading: Reading) -> bool:
     except DataError:
         return False
     return bool(~np.isnan(numbers[-1]) and len(np.unique(numbers[~np.isnan(numbers)])) <= 2)
+
+
+def with_rule(column: Column, rule: FutureRule, given: Values) -> Column:
+    """A constant starts as the last value, for the user to change."""
+    last = float(given.numbers[~np.isnan(given.numbers)][-1:].sum())
+    return replace(column, future=rule, constant=given.levels[int(last)] if given.levels else last)
 
 
 def with_edits(plan: RegressorPlan, before: pd.DataFrame, after: pd.DataFrame) -> RegressorPlan:

@@ -1,6 +1,7 @@
 """The design matrix past the last date, or past a backtest's origin. No value is ever invented unasked."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -77,6 +78,10 @@ class Future:
 
     def matrix(self) -> pd.DataFrame | None:
         """None when there is no regressor. Raises MissingFuture unless every value is there."""
+        return self._matrix
+
+    @cached_property
+    def _matrix(self) -> pd.DataFrame | None:
         parts = self.design.parts
         if not parts:
             return None

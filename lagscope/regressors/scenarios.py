@@ -10,7 +10,7 @@ from lagscope.errors import DataError
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import normal_quantile
 from lagscope.regressors.future import Future
-from lagscope.regressors.periods import date_text
+from lagscope.regressors.periods import date_text, describe
 from lagscope.regressors.plan import Entry, Scenario
 
 BASELINE = "As planned"
@@ -48,6 +48,20 @@ def with_change(
     changes = [Entry(regressor, date_text(date), value) for date in dates]
     named[name] = replace(scenario, entries=merged(scenario.entries, changes))
     return tuple(named.values())
+
+
+def summary(scenario: Scenario, future: Future) -> str:
+    """The changes in words, and whether some of them have nothing to act on."""
+    names, dates = set(future.inputs), set(map(date_text, future.index))
+    changes: dict[str, list[str]] = {}
+    for entry in scenario.entries:
+        if entry.name in names and entry.date in dates:
+            value = entry.value if isinstance(entry.value, str) else f"{entry.value:g}"
+            changes.setdefault(f"{entry.name} is {value}", []).append(entry.date)
+    sentences = [f"{change} on {describe(pd.Index(sorted(days)))}." for change, days in changes.items()]
+    if sum(map(len, changes.values())) < len(scenario.entries):
+        sentences.append("Changes outside the horizon, or to a removed regressor, are not applied.")
+    return " ".join(sentences)
 
 
 def merged(entries: tuple[Entry, ...], changes: list[Entry]) -> tuple[Entry, ...]:

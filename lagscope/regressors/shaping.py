@@ -15,7 +15,7 @@ from lagscope.model.forecast import normal_quantile
 from lagscope.model.problem import Problem
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
-from lagscope.regressors.builtin import MAX_FOURIER_ORDER
+from lagscope.regressors.builtin import most_waves
 from lagscope.regressors.checks import redundant_columns
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import Fourier
@@ -106,7 +106,7 @@ def fourier_scores(design: Design, spec: Spec, period: float, monitor: Monitor |
     """AICc by the number of pairs of waves, from none, beside the design's other regressors."""
     monitor, series = monitor or Monitor(), design.reading.series
     others = design.plan.without(Fourier(period).name)
-    most = max(min(int(period // 2), MAX_FOURIER_ORDER), 1)
+    most = max(most_waves(period), 1)
     scores: dict[int, float] = {}
     for order in range(most + 1):
         monitor.report(order, most + 1)

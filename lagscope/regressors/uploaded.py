@@ -68,6 +68,12 @@ def available(plan: RegressorPlan, reading: Reading) -> list[str]:
     return names
 
 
+def columns_in(file: RegressorFile, plan: RegressorPlan, reading: Reading) -> list[str]:
+    """A file's columns, by the names under which they are chosen."""
+    own = {folded(name) for name in contents(file).frame}
+    return [name for name in available(plan, reading) if folded(name) in own]
+
+
 def values_of(term: Column, plan: RegressorPlan, reading: Reading, periods: Periods) -> Values:
     """Pool the column from every file that has it. Where two files give the same date, the later upload holds."""
     pieces = _pieces(term.name, plan, reading, periods)

@@ -1,0 +1,17 @@
+"""The forecast that the workspace's options ask for."""
+
+from components import jobs
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.outlook import Outlook, future_of
+from lagscope.regressors.future import Future
+
+_outlook_of = cached(Outlook.of)
+
+
+def current_future(work: Workspace) -> Future:
+    return jobs.run("Carrying the regressors on", future_of, work.design, work.analysis.forecast.horizon)
+
+
+def current_outlook(work: Workspace) -> Outlook:
+    return jobs.run("Forecasting", _outlook_of, work.fit(), current_future(work), work.analysis.forecast)

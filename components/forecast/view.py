@@ -1,0 +1,151 @@
+"""The forecast's controls, picture, verdict and tables."""
+
+import re
+
+import streamlit as st
+
+from components import controls, text
+from components.chart import chart
+from components.figures.forecast import fan_figure
+from components.figures.series import series_figure
+from components.forecast.numbers import number_format, show_table
+from components.forecast.results import current_future
+from components.regressors import opener
+from components.workspace import Workspace
+from lagscope.errors import LagscopeError
+from lagscope.model.forecast import MAX_HORIZON
+from lagscope.model.totals import spans_for
+from lagscope.outlook import LEVELS, Outlook, long_run, usual_horizon
+from lagscope.regressors.checks import giveaway
+from lagscope.regressors.future import MissingFuture
+from lagscope.regressors.periods import date_text, listed
+from lagscope.regressors.plan import Column
+from lagscope.series.transforms import LOG
+
+FAN_HEIGHT = 330
+RULE_WORDS = {"hold": "held at the last value", "constant": "set to a constant", "forecast": "forecast too"}
+
+
+def horizon_input(work: Workspace) -> None:
+    try:
+        suggested = len(current_future(work).index)
+    except LagscopeError:
+        suggested = usual_horizon(work.series)  # The page shows that error below.
+    controls.setting(
+        st.number_input, "Steps ahead", "forecast.horizon", 1, MAX_HORIZON, suggested=suggested, width=150
+    )
+
+
+def point_picker(work: Workspace) -> None:
+    controls.bind(
+        st.segmented_control,
+        "Forecast the",
+        ["Median", "Mean"],
+        key="forecast.mean",
+        value="Mean" if work.analysis.forecast.mean else "Median",
+        store=lambda point: work.set("forecast.mean", point == "Mean"),
+        required=True,
+        help="Half of the outcomes lie above the median. Under a transform the mean is a little different, "
+        "and it is the one that adds up over dates or products.",
+    )
+
+
+def download(outlook: Outlook) -> None:
+    name = re.sub(r"[^\w,()]+", "-", outlook.model).strip("-")
+    st.download_button(
+        "Download CSV",
+        outlook.csv,
+        f"forecast-{name}.csv",
+        "text/csv",
+        key="download_forecast",
+        on_click="ignore",
+        icon=":material/download:",
+        type="primary",
+        help=f"Holds {text.markdown(outlook.label)}.",
+    )
+
+
+def fan(work: Workspace, outlook: Outlook, whole: bool) -> None:
+    fitted = None if outlook.options.blend else work.fit().fitted
+    chart(fan_figure(outlook, fitted, whole, FAN_HEIGHT), "fan", revision=(len(outlook.table), whole))
+
+
+def without_future(work: Workspace, missing: MissingFuture) -> None:
+    """The history alone, and every way to get the regressors' future."""
+    chart(series_figure(work.series, FAN_HEIGHT), "history")
+    st.warning(text.markdown(missing), icon=":material/event_busy:")
+    with st.container(horizontal=True):
+        if missing.covered:
+            label = f"Forecast the {missing.covered:,} covered"
+            st.button(label, on_click=work.set, args=("forecast.horizon", missing.covered), type="primary")
+        opener("Upload or type them", "Future")
+        for remedy in missing.remedies:
+            st.button(remedy.label, on_click=work.set, args=("plan", remedy.plan))
+
+
+def verdict(work: Workspace, outlook: Outlook) -> None:
+    table, level = outlook.table.dropna(), LEVELS[-1]
+    if len(table):
+        figures = table.iloc[-1][["forecast", f"lower_{level}", f"upper_{level}"]]
+        point, lower, upper = (format(figure, number_format(figures.iloc[0])) for figure in figures)
+        interval = f", with a {level}% interval from {lower} to {upper}" if lower != upper else ""
+        when = date_text(table.index[-1])
+        st.markdown(f"**{when}: {point}**{interval}. &nbsp; :gray[{text.markdown(outlook.label)}]")
+    shape = [] if outlook.options.blend else [long_run(work.fit())]
+    if remarks := [*shape, *_assumptions(work)]:
+        st.caption(text.markdown(" ".join(remarks)))
+    if outlook.undetermined:
+        st.warning(outlook.undetermined, icon=":material/help:")
+    if problem := giveaway(work.design):
+        st.warning(text.markdown(problem), icon=":material/warning:")
+        (remedy,) = problem.remedies
+        st.button(text.markdown(remedy.label), on_click=work.set, args=("plan", remedy.plan))
+    if outlook.goes_negative:
+        _negative(work, outlook)
+
+
+def _assumptions(work: Workspace) -> list[str]:
+    columns = work.analysis.plan.of_type(Column)
+    ruled = {rule: [column.name for column in columns if column.future == rule] for rule in RULE_WORDS}
+    sentences = [f"Ahead, {listed(names)}: {RULE_WORDS[rule]}." for rule, names in ruled.items() if names]
+    return sentences + ["The fan is wider for that."] * bool(ruled["forecast"])
+
+
+def _negative(work: Workspace, outlook: Outlook) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        state = "is floored at zero, here and in downloads" if outlook.is_floored else "reaches below zero"
+        st.markdown(f":material/warning: The series is never negative, and its forecast {state}.")
+        controls.setting(st.toggle, "Floor at zero", "forecast.floor")
+        if work.series.data.min() > 0 and not outlook.options.blend:
+            st.button("Use log instead", on_click=work.set, args=("choices.transform", LOG))
+
+
+def table(outlook: Outlook) -> None:
+    bounds = {
+        f"{side}_{level}": f"{side.title()} {level}%" for level in LEVELS for side in ("lower", "upper")
+    }
+    point = f"Forecast ({outlook.point})" if outlook.skewed else "Forecast"
+    show_table(outlook.table, {"forecast": point, **bounds}, "Date" if outlook.series.step else "Step")
+
+
+def totals(work: Workspace, outlook: Outlook) -> None:
+    options, level = outlook.options, LEVELS[-1]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        spans = spans_for(outlook.table.index, outlook.series.step)
+        controls.setting(
+            st.segmented_control,
+            "Over each",
+            "forecast.totals_by",
+            spans,
+            format_func=str.title,
+            required=True,
+        )
+        controls.setting(st.toggle, "Averages, for prices and rates", "forecast.average")
+    headings = {"lower": f"Lower {level}%", "upper": f"Upper {level}%"}
+    point = "Average" if options.average else "Total"
+    show_table(outlook.totals, {"forecast": point, **headings}, options.totals_by.title(), steps="Steps")
+    means = " Totals add mean forecasts, since medians do not add up." if outlook.skewed else ""
+    last = date_text(outlook.series.data.index[-1])
+    st.caption(
+        f"Of the forecasts after {last} alone. The intervals allow for errors that move together.{means}"
+    )

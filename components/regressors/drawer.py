@@ -1,0 +1,115 @@
+"""The panel's frame: a drawer with the regressors in use, their problems, and a tab for each kind of work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from components import controls, guard, text, workspace
+from components.regressors import calendar, effects, files, future, outliers, shapes
+from components.regressors.state import IS_OPEN, TAB, opener
+from components.workspace import Workspace
+from lagscope.errors import LagscopeError
+from lagscope.regressors.checks import giveaway
+from lagscope.regressors.editing import with_columns
+from lagscope.regressors.periods import listed
+from lagscope.regressors.plan import RegressorPlan
+from lagscope.regressors.uploaded import available
+
+WIDTH = 780
+TABS = {
+    "Files": files.show,
+    "Calendar": calendar.show,
+    "Outliers": outliers.show,
+    "Lags and curves": shapes.show,
+    "Future": future.show,
+    "Effects": effects.show,
+}
+
+
+def panel() -> None:
+    """The button, and the drawer if it is open. Call it once, before asking for the fit."""
+    work = workspace.current()
+    count = len(work.analysis.plan.terms)
+    opener(f"Regressors · {count}" if count else "Regressors", key="regressors", icon=":material/event_note:")
+    if not st.session_state.get(IS_OPEN):
+        return
+    with _drawer():
+        _chooser(work)
+        status = st.container()
+        for tab, show in zip(st.tabs(list(TABS), key=TAB, on_change="rerun"), TABS.values(), strict=True):
+            if tab.open:
+                with tab:
+                    failure = _attempt(show, work)
+        with status, guard.sentences():
+            _status(work)
+            if failure:
+                raise failure
+
+
+def _attempt(show: Callable[[Workspace], None], work: Workspace) -> LagscopeError | None:
+    """A tab's error is shown above the tabs, where one that the model has too appears only once."""
+    try:
+        show(work)
+    except LagscopeError as error:
+        return error
+    return None
+
+
+def _drawer() -> DeltaGenerator:
+    """Filled from outside the dialog's own function, whose widgets would rerun the dialog alone."""
+    places = []
+
+    @st.dialog(
+        "Regressors", width=WIDTH, position="left", on_dismiss=lambda: st.session_state.pop(IS_OPEN, None)
+    )
+    def dialog() -> None:
+        places.append(st.container())
+
+    dialog()
+    return places[0]
+
+
+def _chooser(work: Workspace) -> None:
+    plan = work.analysis.plan
+    chosen = [term.name for term in plan.terms]
+
+    def choose(names: list[str]) -> None:
+        kept = plan.without(*(name for name in chosen if name not in names))
+        work.set("plan", with_columns(kept, work.reading, [name for name in names if name not in chosen]))
+
+    options = list(dict.fromkeys([*available(plan, work.reading), *chosen]))
+    controls.bind(
+        st.multiselect,
+        "In the model",
+        options,
+        key="chosen_regressors",
+        value=chosen,
+        store=choose,
+        placeholder="Choose columns of your files"
+        if options
+        else "Upload a file, or take one from the calendar",
+        select_all=False,
+        wrap=True,
+    )
+
+
+def _status(work: Workspace) -> None:
+    plan = work.analysis.plan
+    if plan.dropped:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Left out: {text.markdown(listed(list(plan.dropped)))}.", width="content")
+            st.button(
+                "Bring back", type="tertiary", on_click=work.set, args=("plan", replace(plan, dropped=()))
+            )
+    if problem := giveaway(work.design):
+        raise problem
+    fit = work.fit()
+    if plan.terms and not fit.is_exact:
+        without = work.fit_of(fit.spec, RegressorPlan())
+        verdict = "better" if fit.aicc < without.aicc else "worse"
+        st.caption(
+            f"AICc is {fit.aicc:,.1f} with these regressors and {without.aicc:,.1f} without: the fit is {verdict} "
+            f"with them. {text.markdown(fit.spec.label)} now describes what they leave unexplained."
+        )

@@ -1,0 +1,44 @@
+"""Each regressor's effect, and its contribution to the fit and to the forecast."""
+
+import pandas as pd
+import streamlit as st
+
+from components.chart import chart
+from components.figures.forecast import FEWEST_SHOWN, HORIZONS_SHOWN
+from components.figures.regressors import contribution_figure
+from components.figures.series import name_of
+from components.forecast.numbers import show_table
+from components.forecast.results import current_future
+from components.regressors.state import opener
+from components.workspace import Workspace
+from lagscope.regressors.effects import contributions, effects, in_percent
+from lagscope.regressors.future import MissingFuture
+
+
+def show(work: Workspace, place: str = "panel") -> None:
+    design = work.design
+    if design.matrix is None:
+        st.write("The model has no regressors yet. With some, this shows what each adds to the series.")
+        if place != "panel":
+            opener("Add regressors")
+        return
+    fit = work.fit()
+    unit = "%" if in_percent(fit) else name_of(fit.series.data)
+    table = effects(fit, design)
+    table["verdict"] = (table.pop("p_value") < 0.05).map({True: "clear", False: "may be chance"})
+    headings = {"effect": f"Effect ({unit})", "lower": "Lower 95%", "upper": "Upper 95%"}
+    show_table(table, headings, "Regressor", per="For", verdict="Evidence")
+    future = current_future(work)
+    try:
+        matrix = pd.concat([design.matrix, future.matrix()])
+    except MissingFuture:
+        matrix = design.matrix
+    if not st.toggle("All history", key=f"all contributions {place}"):
+        matrix = matrix.iloc[-max((HORIZONS_SHOWN + 1) * len(future.index), FEWEST_SHOWN) :]
+    last = design.matrix.index[-1]
+    chart(contribution_figure(contributions(fit, design, matrix), unit, last), f"contributions {place}")
+    box_cox = " Under Box-Cox, effects are those at the series' median." if fit.spec.transform.power else ""
+    st.caption(
+        "What each regressor adds to the fit and, past the dotted line, to the forecast. One that is never zero, "
+        f"such as a price, counts from its average.{box_cox}"
+    )

@@ -1,0 +1,122 @@
+"""Uploaded regressors: their files, what they cover, and how they are matched."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from components import text
+from components.chart import chart
+from components.figures.regressors import timeline_figure
+from components.regressors.state import term_setting
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.errors import LagscopeError
+from lagscope.outlook import usual_horizon
+from lagscope.regressors import editing
+from lagscope.regressors.checks import coverage
+from lagscope.regressors.design import GAP_REMEDIES
+from lagscope.regressors.plan import Column, RegressorFile
+from lagscope.regressors.uploaded import columns_in, contents
+from lagscope.series.reading import Ambiguity, Source
+
+GAP_RULES = {"refuse": "Ask me", **GAP_REMEDIES}
+AGGREGATES = {"mean": "Their mean", "sum": "Their sum", "last": "The last", "max": "The highest"}
+_REFUSED, _UPLOADS = "refused_regressor_files", "regressor_uploads"
+_coverage = cached(coverage)
+
+
+def show(work: Workspace) -> None:
+    plan = work.analysis.plan
+    uploader(work, "Regressors, their future values, or a list of event dates")
+    for position, file in enumerate(plan.files):
+        _file(work, file, position)
+    if plan.terms:
+        horizon = work.analysis.forecast.horizon or usual_horizon(work.series)
+        chart(timeline_figure(_coverage(plan, work.reading, horizon), work.series.data.index[-1]), "timeline")
+    if columns := plan.of_type(Column):
+        with st.expander("Gaps, and files at a finer frequency"):
+            _matching(columns)
+        for note in work.design.notes:
+            st.caption(text.markdown(note))
+
+
+def uploader(work: Workspace, label: str) -> None:
+    """It empties after each upload: the files are listed from the plan, which outlives the widget."""
+    key = f"regressor_upload_{st.session_state.get(_UPLOADS, 0)}"
+
+    def take() -> None:
+        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+        st.session_state[_REFUSED] = {}
+        for upload in st.session_state[key]:
+            _add(work, RegressorFile(Source(upload.name, upload.getvalue())))
+
+    st.container(key="regressor_upload").file_uploader(
+        label,
+        key=key,
+        accept_multiple_files=True,
+        on_change=take,
+        help="History and future may come in one file or in two. Rows are matched by date and columns by name.",
+    )
+    for position, (file, error) in enumerate(st.session_state.get(_REFUSED, {}).values()):
+        name = text.markdown(file.source.name)
+        if isinstance(error, Ambiguity):
+            st.info(f"{name}: {text.markdown(error.question)}")
+            row = st.container(horizontal=True)
+            for answer in error.answers:
+                answered = replace(file, options=replace(file.options, **{error.option: answer.value}))
+                row.button(
+                    text.markdown(answer.label),
+                    f"answer {position} {answer.value}",
+                    on_click=_add,
+                    args=(work, answered),
+                )
+        else:
+            st.error(f"{name}: {text.markdown(error)}", icon=":material/error:")
+            st.session_state[_REFUSED] = {
+                k: v for k, v in st.session_state[_REFUSED].items() if k != file.source.name
+            }
+
+
+def _add(work: Workspace, file: RegressorFile) -> None:
+    st.session_state[_REFUSED].pop(file.source.name, None)
+    try:
+        work.set("plan", editing.with_file(work.analysis.plan, work.reading, file))
+    except LagscopeError as error:
+        st.session_state[_REFUSED][file.source.name] = file, error
+
+
+def _file(work: Workspace, file: RegressorFile, position: int) -> None:
+    plan, reading, read = work.analysis.plan, work.reading, contents(file)
+    chosen = editing.with_columns(plan, reading, columns_in(file, plan, reading))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size = f"{len(read.frame):,} rows, {read.frame.shape[1]:,} columns"
+        notes = text.markdown(" ".join(read.notes)) or None
+        st.markdown(f"**{text.markdown(file.source.name)}** :gray[{size}]", help=notes)
+        if chosen != plan:
+            st.button(
+                "Use its columns", f"use {position}", type="primary", on_click=work.set, args=("plan", chosen)
+            )
+        without = editing.without_file(plan, reading, file)
+        if work.series.step and read.frame.index.dtype.kind == "M" and chosen != plan:
+            events = editing.with_events(without, file)
+            st.button(
+                "Use its dates as events", f"events {position}", on_click=work.set, args=("plan", events)
+            )
+        st.button("Remove", f"remove {position}", type="tertiary", on_click=work.set, args=("plan", without))
+
+
+def _matching(columns: list[Column]) -> None:
+    named = {column.name: column for column in columns}
+    with st.container(horizontal=True):
+        column = named[st.selectbox("Column", list(named))]
+        term_setting(
+            st.selectbox, "Dates without a value", column, "gaps", GAP_RULES, format_func=GAP_RULES.get
+        )
+        term_setting(
+            st.selectbox,
+            "Several values in one step",
+            column,
+            "aggregate",
+            AGGREGATES,
+            format_func=AGGREGATES.get,
+        )

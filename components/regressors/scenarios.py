@@ -1,0 +1,87 @@
+"""Named futures on one chart, and what each changes."""
+
+import streamlit as st
+
+from components import guard, text
+from components.chart import chart
+from components.figures.forecast import scenario_figure
+from components.forecast.numbers import show_table
+from components.forecast.results import current_future, current_outlook
+from components.regressors.state import opener
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.regressors.future import Future
+from lagscope.regressors.periods import date_text
+from lagscope.regressors.scenarios import compare, summary, with_change
+
+_compare = cached(compare)
+
+
+def show(work: Workspace) -> None:
+    future, scenarios = current_future(work), work.analysis.forecast.scenarios
+    names = list(future.inputs)
+    if not names:
+        st.write(
+            "A scenario asks what if a regressor's future were different: no promotion, or a higher price."
+        )
+        opener("Add a column or events")
+        return
+    _form(work, future, names)
+    if not scenarios:
+        return
+    for position, scenario in enumerate(scenarios):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"**{text.markdown(scenario.name)}** &nbsp; :gray[{text.markdown(summary(scenario, future))}]"
+            )
+            others = tuple(other for other in scenarios if other is not scenario)
+            change = ("forecast.scenarios", others)
+            st.button(
+                "Remove", f"remove scenario {position}", type="tertiary", on_click=work.set, args=change
+            )
+    fit = work.fit()
+    comparison = _compare(fit, future, scenarios, current_outlook(work).is_floored)
+    chart(scenario_figure(work.series, comparison), "scenarios", revision=len(future.index))
+    headings = {"total": "Total", "difference": "Difference", "lower": "Lower 95%", "upper": "Upper 95%"}
+    show_table(comparison.totals, headings, "Scenario")
+    st.caption(
+        f"Mean forecasts of {text.markdown(fit.spec.label)}. The interval is the difference's, and comes from "
+        "the uncertainty of the effects."
+    )
+    with st.expander("Differences by date"):
+        show_table(comparison.differences, {name: name for name in comparison.differences}, "Date")
+
+
+def _form(work: Workspace, future: Future, names: list[str]) -> None:
+    dates = [date_text(date) for date in future.index]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input(
+            "Scenario",
+            key="scenario_name",
+            placeholder="No promotion",
+            max_chars=60,
+            help="Use a name again to add another change to that scenario.",
+        )
+        regressor = st.selectbox("Set", names, key="scenario_regressor")
+        levels = future.values[regressor].levels if regressor in future.values else ()
+        if levels:
+            st.selectbox("to", levels, key="scenario_level", width=130)
+        else:
+            st.number_input("to", key="scenario_value", format="%g", step=1.0, width=130)
+        st.selectbox("from", dates, key="scenario_from", width=160)
+        st.selectbox("until", dates, index=len(dates) - 1, key="scenario_until", width=160)
+
+        def add() -> None:
+            # Read afresh: a name that was typed just before the click is newer than this run.
+            state = st.session_state
+            start, stop = sorted(dates.index(state[f"scenario_{end}"]) for end in ("from", "until"))
+            new = state["scenario_level" if levels else "scenario_value"]
+            scenarios = work.analysis.forecast.scenarios
+            title = state["scenario_name"].strip() or f"Scenario {len(scenarios) + 1}"
+            work.set(
+                "forecast.scenarios",
+                with_change(scenarios, title, regressor, future.index[start : stop + 1], new),
+            )
+            state["scenario_name"] = ""
+
+        st.button("Add", key="add_scenario", icon=":material/add:", on_click=guard.safely(add))

@@ -1,0 +1,57 @@
+"""Whether the panel is open and where, and the ways in which its widgets change the plan."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from components import controls, workspace
+from lagscope.regressors.periods import date_text
+from lagscope.regressors.plan import Term
+
+IS_OPEN, TAB = "regressors_open", "regressors_tab"
+
+
+def opener(label: str, tab: str | None = None, date: object = None, **options: Any) -> None:
+    """A button that opens the panel on a tab, with a date of the series picked."""
+
+    def open_panel() -> None:
+        st.session_state[IS_OPEN] = True
+        if tab:
+            st.session_state[TAB] = tab
+        if date is not None:
+            pick(date_text(date))
+
+    st.button(label, on_click=open_panel, **options)
+
+
+def pick(date: str) -> None:
+    st.session_state[f"picked {workspace.current().revision}"] = date
+
+
+def picked() -> str | None:
+    return st.session_state.get(f"picked {workspace.current().revision}")
+
+
+def put(*terms: Term) -> None:
+    work = workspace.current()
+    work.set("plan", work.analysis.plan.with_terms(*terms))
+
+
+def remove(*names: str) -> None:
+    work = workspace.current()
+    work.set("plan", work.analysis.plan.without(*names))
+
+
+def term_setting(
+    widget: Callable[..., Any], label: str, term: Term, field: str, *args: Any, **options: Any
+) -> None:
+    """Tie a widget to one field of a term. A widget's list is the term's tuple."""
+
+    def store(value: Any) -> None:
+        put(replace(term, **{field: tuple(sorted(value)) if isinstance(value, list) else value}))
+
+    value = getattr(term, field)
+    shown = list(value) if isinstance(value, tuple) else value
+    controls.bind(widget, label, *args, key=f"{field} of {term.name}", value=shown, store=store, **options)
