@@ -19,7 +19,7 @@ from lagscope.series.reading import ReadOptions, Source
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """The table's first column is the series and the rest are regressors. No move returns to an earlier model."""
+    """The first column is the series and the rest are regressors. No move returns to an earlier model."""
 
     name: str
     table: pd.DataFrame

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -136,11 +137,13 @@ class Workspace:
 
 
 _shelf = Shelf[Workspace]()
+# Tabs share a workspace even while it is empty, and so has no place on the shelf.
+_in_use: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
 
 
 def current() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state.workspace = _shelf.find(_browser()) or Workspace()
+        st.session_state.workspace = _find(_browser())
     workspace: Workspace = st.session_state.workspace
     return workspace
 
@@ -162,6 +165,12 @@ def keep() -> None:
     workspace = current()
     if workspace.analysis.source and (browser := _browser()):
         _shelf.put(browser, workspace, (workspace.analysis, workspace.replaced))
+
+
+def _find(browser: str) -> Workspace:
+    if not browser:
+        return Workspace()
+    return _shelf.find(browser) or _in_use.setdefault(browser, Workspace())
 
 
 def _browser() -> str:

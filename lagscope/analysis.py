@@ -46,11 +46,11 @@ class Analysis:
     def suggestion(self) -> Suggestion:
         return suggestion_of(self.reading(), self.plan, self.choices)
 
-    def spec(self) -> Spec:
-        return spec_of(self.reading(), self.plan, self.choices)
+    def spec(self, monitor: Monitor | None = None) -> Spec:
+        return spec_of(self.reading(), self.plan, self.choices, monitor=monitor)
 
     def fit(self, monitor: Monitor | None = None) -> Fit:
-        return fit_of(self.reading(), self.plan, self.spec(), monitor=monitor)
+        return fit_of(self.reading(), self.plan, self.spec(monitor), monitor=monitor)
 
     def outlook(self, monitor: Monitor | None = None) -> Outlook:
         future = future_of(self.design(), self.forecast.horizon)
@@ -80,8 +80,10 @@ def suggestion_of(reading: Reading, plan: RegressorPlan, choices: Choices) -> Su
 
 
 @cached
-def spec_of(reading: Reading, plan: RegressorPlan, choices: Choices) -> Spec:
-    return suggestion_of(reading, plan, choices).spec
+def spec_of(
+    reading: Reading, plan: RegressorPlan, choices: Choices, *, monitor: Monitor | None = None
+) -> Spec:
+    return suggestion_of(reading, plan, choices).resolve(monitor)
 
 
 @cached

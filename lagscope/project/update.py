@@ -17,7 +17,7 @@ LEVEL = 95
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """`outcomes` has the columns actual, forecast, lower and upper, on the forecast's dates that are now known."""
+    """`outcomes` has actual, forecast, lower and upper, for each forecast date that is now known."""
 
     analysis: Analysis
     before: TimeSeries
@@ -38,7 +38,8 @@ class Update:
         )
         return (
             f"The old forecast was off by {_rounded(errors.abs().mean())} on average{share}, and too high on "
-            f"{int((errors > 0).sum())} of {len(errors)} dates. Its {LEVEL}% interval held {inside} of {len(errors)}."
+            f"{int((errors > 0).sum())} of {len(errors)} dates. "
+            f"Its {LEVEL}% interval held {inside} of {len(errors)}."
         )
 
 

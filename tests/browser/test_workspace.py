@@ -1,0 +1,72 @@
+import pytest
+from playwright.sync_api import expect
+
+MOVED = "log SARIMA(2,1,1)(0,1,1)[12]"
+
+
+@pytest.fixture
+def moved(tab, airline_csv):
+    """A cold deep link, an upload there, and a model that is not the suggested one."""
+    tab.open("model").load(airline_csv).slide(p=2, q=1, P=0, Q=1)
+    expect(tab.sidebar).to_contain_text(MOVED)
+    return tab
+
+
+def test_settings_survive_page_switches_and_a_reload(moved):
+    assert moved.go("Data").go("Model").order("p") == 2
+    moved.page.reload()
+    assert moved.settle().order("p") == 2
+    expect(moved.sidebar).to_contain_text(MOVED)
+
+
+def test_a_dropped_connection_keeps_the_workspace(tab, airline_csv):
+    tab.page.add_init_script("""window.WebSocket = class extends WebSocket {
+        constructor(...given) { super(...given); window.socket = this } }""")
+    tab.open("model").load(airline_csv).slide(p=2)
+    tab.page.evaluate("window.dropped = socket; socket.close()")
+    tab.page.wait_for_function("socket !== dropped && socket.readyState === WebSocket.OPEN")
+    expect(tab.slider("p")).to_be_enabled()
+    expect(tab.settle().slide(p=3).sidebar).to_contain_text("SARIMA(3,")
+
+
+def test_a_copied_address_gives_another_browser_nothing(moved, new_tab):
+    other = new_tab()
+    other.page.goto(moved.page.url)
+    expect(other.settle().sidebar).to_contain_text("No data yet")
+    expect(other.click("Sunspots").sidebar).not_to_contain_text("passengers")
+    moved.page.reload()
+    expect(moved.settle().sidebar).to_contain_text(MOVED)
+
+
+def test_ten_quick_moves_end_on_the_last_model(moved):
+    moved.slider("p").focus()
+    for key in ["ArrowRight"] * 7 + ["ArrowLeft"] * 3:
+        moved.page.keyboard.press(key)
+    expect(moved.sidebar).to_contain_text("SARIMA(6,1,1)")
+    assert moved.settle().order("p") == 6
+
+
+def test_a_project_is_saved_and_opened_in_another_browser(moved, new_tab, tmp_path):
+    figure = moved.plot().evaluate("plot => JSON.stringify(plot.data)")
+    with moved.click("Project").page.expect_download() as download:
+        moved.page.get_by_role("button", name="Save the project").click()
+    path = tmp_path / download.value.suggested_filename
+    download.value.save_as(path)
+
+    other = new_tab().open("model").click("Project").upload(path, within="open_project")
+    expect(other.sidebar).to_contain_text(MOVED)
+    assert other.settle().plot().evaluate("plot => JSON.stringify(plot.data)") == figure
+
+    path.write_bytes(path.read_bytes()[:-50])
+    other.click("Project").upload(path, within="open_project")
+    expect(other.main).to_contain_text("passengers.lagscope is damaged")
+    expect(other.sidebar).to_contain_text(MOVED)
+
+
+def test_updating_the_data_shows_how_the_old_forecast_fared(tab, airline_csv, tmp_path):
+    old = tmp_path / "old.csv"
+    old.write_text("".join(airline_csv.read_text().splitlines(keepends=True)[:-12]))
+    tab.open().load(old).click("Project").upload(airline_csv, within="update_data")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("of 12 dates")
+    expect(tab.plot("old_forecast")).to_be_visible()
+    expect(tab.sidebar).to_contain_text("passengers.csv")

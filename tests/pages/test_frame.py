@@ -1,0 +1,90 @@
+import pytest
+
+from components.navigation import FOLDER, PAGES
+from lagscope.errors import DataError
+from lagscope.identify.choices import Choices
+from lagscope.model.spec import Spec
+from lagscope.series.examples import EXAMPLES
+from lagscope.series.reading import Source
+
+AIRLINE = Choices.of(Spec.of((0, 1, 1), (0, 1, 1, 12), transform="log"))
+LATER_PAGES = list(PAGES)[1:]
+
+
+def sidebar(app):
+    return " ".join(part.value for part in app.sidebar.markdown).replace("\\", "")
+
+
+def upload(app, name, content):
+    app.main.file_uploader[0].upload(name, content).run()
+    assert not app.exception
+
+
+@pytest.mark.parametrize("page", LATER_PAGES)
+def test_without_data_a_page_offers_the_examples(open_page, page):
+    app = open_page(page, None)
+    next(button for button in app.main.button if EXAMPLES["airline"].title in button.label).click().run()
+    assert not app.exception and not app.error
+    assert "SARIMA" in sidebar(app)
+
+
+def test_a_file_that_is_not_read_sends_the_user_to_the_data_page(open_page):
+    app = open_page("model", Source("empty.csv", b""))
+    assert "Data page" in app.info[0].value
+
+
+def test_a_setting_has_one_value_and_the_sidebar_follows_it(open_page):
+    app = open_page("stationarity", choices=AIRLINE)
+    app.slider(key="order_d").set_value(2).run()
+    assert "log SARIMA(0,2,1)(0,1,1)[12]" in sidebar(app)
+    app.switch_page(str(FOLDER / "model.py")).run()
+    assert app.slider(key="order_d").value == 2
+    app.slider(key="order_p").set_value(1).run()
+    assert "log SARIMA(1,2,1)(0,1,1)[12]" in sidebar(app)
+
+
+def test_only_untouched_settings_are_marked(open_page):
+    app = open_page("model")
+    app.slider(key="order_p").set_value(3).run()
+    assert ["auto" in app.slider(key=f"order_{name}").label for name in "pq"] == [False, True]
+    app.button(key="back_to_suggestions").click().run()
+    assert "auto" in app.slider(key="order_p").label and app.slider(key="order_p").value != 3
+
+
+def test_the_trail_finds_the_last_comparable_model(open_page):
+    app = open_page("model", choices=AIRLINE)
+    work = app.session_state["workspace"]
+    app.slider(key="order_d").set_value(0).run()
+    assert work.last_comparable() is None
+    app.slider(key="order_p").set_value(1).run()
+    app.slider(key="order_d").set_value(1).run()
+    assert work.last_comparable().spec.order == (0, 1, 1)
+    assert len(work.trail) == 4
+
+
+def test_a_new_series_resets_the_choices_and_there_is_a_way_back(open_page):
+    app = open_page("model", choices=AIRLINE)
+    work = app.session_state["workspace"]
+    before = work.analysis
+    app.switch_page(str(FOLDER / "data.py")).run()
+    upload(app, "spots.csv", EXAMPLES["sunspots"].source.content)
+    assert (work.analysis.source.name, work.analysis.choices, work.trail) == ("spots.csv", Choices(), ())
+    app.button(key="way_back").click().run()
+    assert work.analysis == before
+
+
+@pytest.mark.parametrize("name", ["notes.csv", "work.lagscope"])
+def test_a_bad_file_gets_a_sentence_and_costs_nothing(open_page, name):
+    app = open_page("data", choices=AIRLINE)
+    before = app.session_state["workspace"].analysis
+    upload(app, name, b"no numbers here")
+    assert app.error
+    assert app.session_state["workspace"].analysis == before
+
+
+def test_an_error_of_the_library_is_a_sentence_in_plain_text(open_page, monkeypatch):
+    def refuse(*_):
+        raise DataError("The column ![](x) is empty.")
+
+    monkeypatch.setattr("components.workspace.Workspace.fit", refuse)
+    assert open_page("model").error[0].value == r"The column !\[\](x) is empty."

@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lagscope.analysis import Analysis
+from lagscope.errors import DataError
+from lagscope.identify.choices import Choices
+from lagscope.model.spec import Spec
+from lagscope.project.update import update
+from lagscope.series.examples import EXAMPLES
+from lagscope.series.reading import ReadOptions, Source
+
+WHOLE = EXAMPLES["airline"].source
+LINES = WHOLE.content.splitlines(keepends=True)
+# The seasonal naive forecast, which needs no program to work out.
+OLD = Analysis(Source("old.csv", b"".join(LINES[:-12])), choices=Choices.of(Spec(D=1, m=12)))
+
+
+def test_the_old_forecast_is_set_against_the_new_values():
+    result = update(OLD, WHOLE)
+    values = np.array([float(line.split(b",")[1]) for line in LINES[-24:]])
+    np.testing.assert_allclose(result.outcomes["forecast"], values[:12])
+    np.testing.assert_array_equal(result.outcomes["actual"], values[12:])
+    assert f"off by {np.abs(values[12:] - values[:12]).mean():.1f} on average" in result.verdict
+    assert "too high on 0 of 12" in result.verdict
+    assert result.notes == ("New values: 12.",)
+    assert result.analysis == replace(OLD, source=WHOLE)
+
+
+def test_a_suggested_model_is_carried_over_as_it_was():
+    old = Analysis(OLD.source)
+    assert update(old, WHOLE).analysis.choices == Choices.of(old.spec())
+
+
+def test_revised_and_missing_history_is_reported():
+    content = b"".join(LINES[:1] + LINES[4:]).replace(b",559", b",560")
+    _, revised, lacking = update(OLD, Source("new.csv", content)).notes
+    assert revised.endswith("revised: 1.") and lacking.endswith(": 3.")
+
+
+def test_a_file_with_nothing_new_has_no_verdict():
+    result = update(OLD, OLD.source)
+    assert result.verdict is None and "no values after" in result.notes[0]
+
+
+def test_an_end_date_does_not_hide_the_new_values():
+    old = replace(OLD, read_options=ReadOptions(until="1959-12-01"))
+    assert len(update(old, WHOLE).outcomes) == 12
+
+
+def test_another_calendar_is_refused():
+    with pytest.raises(DataError, match="another calendar"):
+        update(OLD, EXAMPLES["sunspots"].source)
