@@ -1,0 +1,28 @@
+"""Many fits, on all cores when that pays."""
+
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+ALL_CORES = -1
+# The kernels release the GIL and the Python around them does not, so threads only slow short fits down.
+SHORTEST_TASK_SECONDS = 0.002
+SHORTEST_BATCH_SECONDS = 0.04
+
+
+def run_each(task: Callable[[T], R], items: Sequence[T], cores: int) -> list[R]:
+    """The results in order. The first tasks run here, and their pace decides whether the rest get threads."""
+    results: list[R] = []
+    for item in items:
+        started = perf_counter()
+        results.append(task(item))
+        seconds, left = perf_counter() - started, items[len(results) :]
+        is_slow = seconds > SHORTEST_TASK_SECONDS and seconds * len(left) > SHORTEST_BATCH_SECONDS
+        if is_slow and cores != 1 and len(left) > 1:
+            from joblib import Parallel, delayed
+
+            return results + list(Parallel(cores, require="sharedmem")(map(delayed(task), left)))
+    return results
