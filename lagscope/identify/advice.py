@@ -14,11 +14,11 @@ from lagscope.series.transforms import IDENTITY, LOG
 
 # The sliders' range. Advice never leaves it.
 HIGHEST_ORDERS = {"p": 12, "q": 12, "P": 3, "Q": 3}
-# Residuals that are still this correlated after two steps, or two seasons, decay too slowly for a short model.
+# Residuals still this correlated after three steps, or two seasons, decay too slowly for a short model.
 SLOW_DECAY = 0.7
 SLOW_SEASONAL_DECAY = 0.5
 RETURNING_PEAK = 0.4
-# In standard deviations. A bar at the first or the seasonal lag is looked at in advance, not picked from many.
+# In standard deviations. When Ljung-Box passes, only a tall bar at the first or seasonal lag counts.
 SPIKE, LONE_SPIKE = 1.96, 3.0
 # Below this |z|, dropping a term is expected to lower the AIC.
 IDLE_TERM = 2**0.5
@@ -59,7 +59,7 @@ def neighbours(spec: Spec) -> list[Neighbour]:
 
 
 def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
-    """The first move that applies. `rejected` holds models already found no better, so advice cannot circle."""
+    """The first move that applies. `rejected` holds models found no better, so advice cannot circle."""
     if diagnosis.fit.is_exact:
         constant = np.nanmin(diagnosis.fit.series.values) == np.nanmax(diagnosis.fit.series.values)
         what = "does not vary" if constant else "follows this model exactly"

@@ -26,7 +26,7 @@ class Autocorrelation:
 
     @property
     def pairwise(self) -> Array:
-        """The ACF over the pairs that exist, as R's `acf(na.action = na.pass)`. In `acf`, gaps shrink each bar."""
+        """The ACF over the pairs that exist, as R gives it with `na.pass`. In `acf`, gaps shrink each bar."""
         return np.asarray(np.clip(self.acf * self.nobs / self.sizes, -1, 1))
 
     @property
@@ -69,7 +69,7 @@ def partial_autocorrelation(acf: Array) -> Array:
 def arma_autocorrelation(ar_polynomial: Array, ma_polynomial: Array, lags: int) -> Array:
     """The ACF of a stationary ARMA process: that of its AR part, smoothed by that of its MA part.
 
-    statsmodels' `arma_acf` first finds the roots of the whole polynomial, which takes seconds for long seasons.
+    statsmodels' `arma_acf` first finds every root, which takes seconds for long seasons.
     """
     q = len(ma_polynomial) - 1
     one_sided = _ar_autocovariance(ar_polynomial, lags + q)

@@ -25,7 +25,7 @@ def checks(diagnosis: Diagnosis) -> list[Check]:
     if diagnosis.testable:
         found += [_normality(diagnosis), _variance(diagnosis)]
     if not diagnosis.fit.is_exact:
-        found += [_roots(diagnosis), _terms(diagnosis), _convergence(diagnosis)]
+        found += [roots_check(diagnosis), _terms(diagnosis), _convergence(diagnosis)]
     return found
 
 
@@ -79,7 +79,7 @@ def _variance(diagnosis: Diagnosis) -> Check:
     )
 
 
-def _roots(diagnosis: Diagnosis) -> Check:
+def roots_check(diagnosis: Diagnosis) -> Check:
     edge = diagnosis.boundary
     if edge is None:
         return Check("Roots", "pass", "No root is on the unit circle, and none cancel.")

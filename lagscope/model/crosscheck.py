@@ -28,8 +28,8 @@ _DIFFUSE = 1e-8
 class Sarimax:
     """The arguments and parameters under which SARIMAX is the fitted model.
 
-    `SARIMAX(endog, exog, order, seasonal_order, use_exact_diffuse=True, validate_specification=not overlapping)`
-    with `.filter(params)` reproduces the fit. Multiply its forecasts by `unit`, then invert the transform.
+    SARIMAX also needs `use_exact_diffuse=True` and `validate_specification=not overlapping`. Then
+    `.filter(params)` reproduces the fit. Multiply its forecasts by `unit`, and invert the transform.
     """
 
     # The transformed series over `unit`, with NaN in gaps.
@@ -114,7 +114,7 @@ def obstacle(model: Sarimax) -> str | None:
 
 
 def crosscheck(fit: Fit, horizon: int, exog: pd.DataFrame | None = None) -> Crosscheck:
-    """Runs statsmodels' Kalman filter at the fit's coefficients. `exog` holds the regressors' future values."""
+    """Runs statsmodels' Kalman filter at the fit's coefficients. `exog` holds the future regressors."""
     from statsmodels.tsa.statespace import kalman_filter
     from statsmodels.tsa.statespace.sarimax import SARIMAX
 

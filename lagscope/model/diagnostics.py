@@ -17,6 +17,7 @@ from lagscope.model.autocorrelation import (
 )
 from lagscope.model.fit import Fit
 from lagscope.model.roots import Boundary, boundary
+from lagscope.series.transforms import difference
 
 FEWEST_RESIDUALS = 8
 SPARE_DEGREES_OF_FREEDOM = 3
@@ -84,7 +85,7 @@ class Diagnosis:
 
     @cached_property
     def tested_lags(self) -> int:
-        """Hyndman and Athanasopoulos, §5.4, raised to leave degrees of freedom as R's `checkresiduals` does."""
+        """Hyndman and Athanasopoulos, §5.4, raised to leave degrees of freedom as in R."""
         spec = self.fit.spec
         usual = min(2 * spec.m if spec.m > 1 else 10, round(len(self.observed) / 5))
         return max(usual, spec.arma_count + SPARE_DEGREES_OF_FREEDOM)
@@ -142,6 +143,12 @@ class Diagnosis:
         if self.band[0] < SMALL_CORRELATION and largest < SMALL_CORRELATION:
             return LjungBox("small correlations", test, int(freedom))
         return LjungBox("correlated", test, int(freedom), passes=False)
+
+    @property
+    def differenced_errors(self) -> Array:
+        """What the AR and MA terms describe: the series less its regression, differenced."""
+        spec = self.fit.spec
+        return difference(self.fit.errors.to_numpy(), spec.d, spec.D, spec.m)
 
     @cached_property
     def model_acf(self) -> Array:

@@ -67,7 +67,7 @@ def boundary(fit: Fit) -> Boundary | None:
 def _roots(ar: Array, ma: Array, ar_lags: Lags, ma_lags: Lags, nobs: int, step: int) -> list[Root]:
     edge = 1 - min(max(MARGIN_TIMES_CYCLES * step / nobs, NARROWEST_MARGIN), WIDEST_MARGIN)
     ar_roots, ma_roots = (list(map(complex, np.roots([1, *terms]))) for terms in (-ar, ma))
-    # A lone term at lag 12 has twelve roots near the circle. None can be removed alone, and they count as one.
+    # A lone term at lag 12 has twelve roots near the circle. They count as one, and none can go alone.
     separable = not (is_subset(ar_lags) or is_subset(ma_lags))
     paired = {
         root for a in ar_roots for b in ma_roots if separable and _cancel(a, b, nobs) for root in (a, b)

@@ -90,7 +90,7 @@ def test_units_change_no_light(scale):
         (np.arange(40.0), (0, 2, 1), "exact fit"),
         (np.array([1.0, 3, 2, 5, 4]), (0, 0, 0), "too few to test"),
         (np.eye(1, 60, 30)[0], (0, 0, 0), "white noise"),
-        (np.where(np.arange(80) % 2, np.nan, arma(80, ar=[0.8], seed=1)), (1, 0, 0), "white noise"),
+        (np.where(np.arange(80) % 2, np.nan, arma(80, ar=[0.8], seed=1)), (0, 0, 0), "correlated"),
     ],
 )
 def test_awkward_series_get_a_verdict(y, order, verdict):

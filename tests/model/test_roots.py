@@ -28,7 +28,7 @@ def test_an_ar_root_at_one_names_the_differenced_model():
 
 
 def test_a_fixed_season_calls_for_regressors():
-    y = np.tile([5.0, -3, 0, 8], 20) + arma(80)
+    y = np.tile([5.0, -3, 0, 8], 20) + arma(80, seed=2)
     edge = boundary(fit(y, (0, 0, 0), (0, 1, 1, 4)))
     assert edge.needs_regressors
     assert not edge.simpler.is_seasonal

@@ -1,0 +1,99 @@
+"""A fitted model at a glance: its fit, its residuals and their correlations."""
+
+import numpy as np
+import pandas as pd
+
+from components.figures import base
+from components.figures.base import Figure, Json, axis, on_panel, panel_axes, panel_title
+from components.figures.series import history, name_of, time_axis
+from lagscope.arrays import Array
+from lagscope.model.diagnostics import Diagnosis
+from lagscope.series.timeseries import TimeSeries
+
+HEIGHT = 440
+# Fixed margins, so that the panels keep their place when a tick label grows.
+_MARGIN = {"l": 58, "r": 8, "t": 24, "b": 38}
+_STEADY: Json = {"automargin": False}
+_LEFT, _RIGHT = (0, 0.48), (0.52, 1)
+_TOP, _MIDDLE, _BOTTOM = (0.59, 1), (0.39, 0.555), (0, 0.225)
+_LEAST_CORRELATION_RANGE = 0.05
+
+
+def overview_figure(diagnosis: Diagnosis, forecast: pd.DataFrame | None = None) -> Figure:
+    """`forecast` has the columns of `Fit.forecast`, at the 95% level."""
+    fit = diagnosis.fit
+    data, residuals = fit.series.data, fit.residuals
+    scale = fit.spec.transform.label
+    traces = [
+        *history(data, "Actual"),
+        base.line(fit.fitted.index, fit.fitted, "Fitted, one step ahead", base.FITTED, 1.2),
+        *([] if forecast is None else _preview(forecast)),
+        *history(residuals, "Residual", base.MUTED, showlegend=False, **on_panel(2)),
+        *_spike(diagnosis),
+        *_correlations(diagnosis.acf, diagnosis.band, "ACF", 3),
+        *_correlations(diagnosis.pacf, diagnosis.band, "PACF", 4),
+    ]
+    largest = np.nanmax(np.abs([diagnosis.acf[1:], diagnosis.pacf[1:], diagnosis.band[1:]]))
+    # In steps, so that bars are seen to shrink and grow on one scale.
+    reach = _LEAST_CORRELATION_RANGE * 2 ** np.ceil(np.log2(max(largest / _LEAST_CORRELATION_RANGE, 1)))
+    correlation = _STEADY | {"range": [-min(reach, 1), min(reach, 1)], "zeroline": True, "fixedrange": True}
+    lags = lag_axis(diagnosis.shown_lags, diagnosis.period) | _STEADY
+    layout = {
+        **panel_axes(1, _STEADY | {"showticklabels": False}, axis(name_of(data), **_STEADY), up=_TOP),
+        **panel_axes(
+            2,
+            _STEADY | {"matches": "x"},
+            axis(f"Residual ({scale.partition('(')[0]})" if scale else "Residual", zeroline=True, **_STEADY),
+            up=_MIDDLE,
+        ),
+        **panel_axes(3, lags, axis("Correlation", **correlation), _LEFT, _BOTTOM),
+        **panel_axes(4, lags, correlation | {"showticklabels": False}, _RIGHT, _BOTTOM),
+        "annotations": [panel_title("Residual ACF", 3), panel_title("Residual PACF", 4)],
+        "legend": {"x": 0, "xanchor": "left", "traceorder": "normal"},
+        "margin": _MARGIN,
+    }
+    return Figure(traces, layout, HEIGHT)
+
+
+def unfitted_figure(series: TimeSeries) -> Figure:
+    """Holds the overview's place while the sliders are at a position without a fit."""
+    data = series.data
+    layout = panel_axes(1, time_axis(data.index), axis(name_of(data), **_STEADY), up=_TOP)
+    return Figure(history(data, "Actual"), layout | {"margin": _MARGIN, "showlegend": False}, HEIGHT)
+
+
+def lag_axis(lags: int, period: int) -> Json:
+    """With a grid line at each seasonal lag."""
+    seasons: Json = {"dtick": period, "tick0": 0, "showgrid": True} if 2 < period <= lags else {}
+    return axis("Lag", range=[0.3, lags + 0.7], **seasons)
+
+
+def _preview(forecast: pd.DataFrame) -> list[Json]:
+    dates = forecast.index
+    style = {"mode": "lines+markers"} if len(dates) == 1 else {}
+    return [
+        *base.band(dates, forecast["lower"], forecast["upper"], "95% interval", legendrank=1001),
+        base.line(dates, forecast["forecast"], "Forecast", base.FORECAST, 2) | style,
+    ]
+
+
+def _spike(diagnosis: Diagnosis) -> list[Json]:
+    if diagnosis.spike is None:
+        return []
+    point = diagnosis.fit.residuals.loc[[diagnosis.spike.date]]
+    return [base.markers(point.index, point, "Possible outlier", base.ALERT, 9, "circle-open", **on_panel(2))]
+
+
+def _correlations(values: Array, band: Array, name: str, panel: int) -> list[Json]:
+    lags, shared = np.arange(1, len(values)), {"showlegend": False, **on_panel(panel)}
+    colors = np.where(np.abs(values[1:]) > band[1:], base.ALERT, base.ACTUAL)
+    # One closed outline, a little wider than the bars.
+    edge = np.concatenate([[0], lags, [len(values)]])
+    upper = np.concatenate([band[1:2], band[1:], band[-1:]])
+    outline = base.line(np.r_[edge, edge[::-1]], np.r_[upper, -upper[::-1]], "95% band", width=0, **shared)
+    fill = {"fill": "toself", "fillcolor": base.translucent(base.ACTUAL, 0.12), "hoverinfo": "skip"}
+    hover = f"{name} at lag %{{x}}: %{{y:.3f}}<extra></extra>"
+    return [
+        outline | fill,
+        base.bars(lags, values[1:], name, colors, width=0.5, hovertemplate=hover, **shared),
+    ]

@@ -1,0 +1,68 @@
+"""The tabs for those who want the algebra, or a second opinion."""
+
+import streamlit as st
+
+from components import jobs, text
+from components.model.numbers import estimate, number
+from components.model.verdict import LIGHTS
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.model.crosscheck import Crosscheck, crosscheck
+from lagscope.model.diagnostics import Diagnosis
+from lagscope.model.equation import LATEX, backshift, regressor_symbols, written_out
+from lagscope.model.fit import Fit
+from lagscope.regressors.periods import date_text
+
+_CHECKED_STEPS = 8
+
+
+def equations(work: Workspace, diagnosis: Diagnosis) -> None:
+    fit = diagnosis.fit
+    # Inline formulas, because they break across lines and displayed ones do not.
+    st.markdown(f"**In backshift form**\n\n${backshift(fit, LATEX)}$")
+    st.markdown("\n\n".join(["**Written out**", *(f"${line}$" for line in written_out(fit, LATEX))]))
+    st.caption("  \n".join(_symbols(fit)))
+
+
+def _symbols(fit: Fit) -> list[str]:
+    spec = fit.spec
+    lines = [
+        f"$y_t$ is {text.markdown(fit.series.data.name or 'the series')}, and $B$ steps back: $B y_t = y_{{t-1}}$.",
+        rf"$\varepsilon_t$ is the error of a one-step forecast, with variance σ² = {estimate(fit.sigma2)}.",
+    ]
+    if power := spec.transform.power:
+        lines.append(f"$z_t = (y_t^{{{power:g}}} - 1) / {power:g}$ is its Box-Cox transform.")
+    if spec.constant:
+        meaning = "the change a step" if spec.lost else "the level that the series returns to"
+        lines.append(
+            f"The {spec.constant_name} μ = {estimate(fit.beta[0])} is {meaning}. "
+            f"The intercept δ = {estimate(fit.intercept)} is the constant once the model is multiplied out."
+        )
+    return lines + [f"${symbol}$ is {text.markdown(name)}." for symbol, name in regressor_symbols(fit, LATEX)]
+
+
+@cached
+def _crosscheck(fit: Fit) -> Crosscheck:
+    # The comparison needs some future values, not the true ones: the last known row will do.
+    future = None if fit.exog is None else fit.exog.dropna().iloc[[-1] * _CHECKED_STEPS]
+    dated = None if future is None else future.set_axis(fit.series.future_index(_CHECKED_STEPS))
+    return crosscheck(fit, _CHECKED_STEPS, dated)
+
+
+def statsmodels(work: Workspace, diagnosis: Diagnosis) -> None:
+    fit = diagnosis.fit
+    check = jobs.run("Asking statsmodels", _crosscheck, fit)
+    table, words = st.columns((1.6, 1))
+    verdict = "statsmodels agrees." if check.agrees else "statsmodels gives other figures."
+    held = " Regressors are held at their last values." if fit.exog is not None else ""
+    words.markdown(
+        f"{LIGHTS['pass' if check.agrees else 'fail']} **{verdict}**\n\n"
+        "|Log-likelihood||\n|:-|-:|\n"
+        f"|Lagscope|{number(check.loglik, ',.5f')}|\n|statsmodels|{number(check.their_loglik, ',.5f')}|\n\n"
+        f"The forecasts differ by at most {check.forecast_gap:.0e} standard errors.\n\n"
+        ":small[:gray[Its `SARIMAX` ran at the same coefficients, from an exact diffuse start. "
+        f"Forecasts are on the model's scale.{held}]]"
+    )
+    shown = check.forecasts.map(lambda value: number(value, ",.7g"))
+    shown.columns = ["Forecast", "statsmodels' forecast", "Standard error", "statsmodels' error"]
+    table.table(shown.set_axis(map(date_text, shown.index)), border="horizontal")

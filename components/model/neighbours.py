@@ -1,0 +1,62 @@
+"""Under each of p, q, P and Q, what one step down or up would do to the AICc."""
+
+import time
+
+from streamlit.delta_generator import DeltaGenerator
+
+from components import jobs
+from components.model.numbers import signed
+from components.workspace import Workspace
+from lagscope import analysis
+from lagscope.caching import cached
+from lagscope.errors import LagscopeError
+from lagscope.identify.advice import HIGHEST_ORDERS, Neighbour, neighbours
+from lagscope.model.fit import Fit
+from lagscope.model.roots import boundary
+from lagscope.model.spec import Spec
+from lagscope.monitor import Monitor
+from lagscope.regressors.plan import RegressorPlan
+from lagscope.series.reading import Reading
+
+# The browser paints first, and a slider that keeps moving starts no extra fit.
+PAUSE_SECONDS = 0.15
+_BLANK = "&nbsp;"
+
+
+def stop() -> None:
+    jobs.cancel(_figures)
+
+
+def reserve(columns: dict[str, DeltaGenerator], fit: Fit | None) -> dict[str, DeltaGenerator]:
+    """The last model's figures go at once, since they say nothing about this one."""
+    waiting = "· · ·" if fit and not fit.is_exact else _BLANK
+    columns["D"].caption("◂ AICc a step away ▸", text_alignment="center", wrap=False)
+    return {order: columns[order].caption(waiting, text_alignment="center") for order in HIGHEST_ORDERS}
+
+
+def show(work: Workspace, fit: Fit, places: dict[str, DeltaGenerator]) -> None:
+    """Call it last. The fits go to the sliders' own cache, so the step itself then needs none."""
+    if fit.is_exact:
+        return
+    figures = jobs.run("Fitting a step away", _figures, work.reading, work.analysis.plan, fit.spec)
+    for order, place in places.items():
+        sides = [figure for near, figure in figures if near.order == order]
+        place.caption("&emsp;".join(sides) or _BLANK, text_alignment="center")
+
+
+@cached
+def _figures(
+    reading: Reading, plan: RegressorPlan, spec: Spec, *, monitor: Monitor
+) -> list[tuple[Neighbour, str]]:
+    time.sleep(PAUSE_SECONDS)
+    here, steps, figures = analysis.fit_of(reading, plan, spec), neighbours(spec), []
+    for done, near in enumerate(steps):
+        monitor.report(done, len(steps))
+        try:
+            there = analysis.fit_of(reading, plan, near.spec, monitor=monitor.for_step())
+        except LagscopeError:
+            continue
+        change = there.aicc - here.aicc
+        figure = f"◂ {signed(change)}" if near.step < 0 else f"{signed(change)} ▸"
+        figures.append((near, f":green[**{figure}**]" if change < 0 and not boundary(there) else figure))
+    return figures

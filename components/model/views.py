@@ -1,0 +1,144 @@
+"""The tabs of the Model page. Only the open one is computed."""
+
+import pandas as pd
+import streamlit as st
+
+from components import guard, jobs, text
+from components.chart import chart
+from components.figures import diagnostics as figures
+from components.figures.model import HEIGHT, overview_figure, unfitted_figure
+from components.model import details, trail
+from components.model.numbers import estimate, number
+from components.model.verdict import lit
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.errors import LagscopeError
+from lagscope.hypothesis import SIGNIFICANCE
+from lagscope.identify.correlogram import correlogram
+from lagscope.model.checks import checks, roots_check
+from lagscope.model.diagnostics import Diagnosis
+from lagscope.model.equation import backshift
+from lagscope.model.fit import Fit
+from lagscope.model.roots import inverse_roots
+from lagscope.outlook import future_of
+from lagscope.regressors.design import Design
+
+_PICTURE_AND_WORDS = (2.7, 1)
+
+
+def diagnose(work: Workspace) -> Diagnosis:
+    return jobs.run("Checking the residuals", _diagnosis, work.fit())
+
+
+@cached
+def _diagnosis(fit: Fit) -> Diagnosis:
+    """Computes the slow parts here, off the script's thread, so that a slider can interrupt the wait."""
+    diagnosis = Diagnosis(fit)
+    _ = fit.coefficients, diagnosis.ljung_box
+    return diagnosis
+
+
+@cached
+def _preview(fit: Fit, design: Design, horizon: int | None) -> pd.DataFrame:
+    return future_of(design, horizon).forecast(fit).table()
+
+
+def show(work: Workspace, diagnosis: Diagnosis | None) -> None:
+    """Without a diagnosis, the series and the trail are still there."""
+    views = {
+        "Theory": _theory,
+        "Diagnostics": _diagnostics,
+        "Roots": _roots,
+        "Equation": details.equations,
+        "statsmodels": details.statsmodels,
+    }
+    names = ["Fit", *views, "Trail"]
+    tabs = st.tabs(names, key="model_view", on_change="rerun")
+    name, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
+    with tab, guard.sentences():
+        if name == "Fit":
+            _overview(work, diagnosis)
+        elif name == "Trail":
+            trail.show(work, diagnosis is not None)
+        elif diagnosis:
+            views[name](work, diagnosis)
+
+
+def _overview(work: Workspace, diagnosis: Diagnosis | None) -> None:
+    picture, words = st.columns(_PICTURE_AND_WORDS)
+    if diagnosis is None:
+        with picture:
+            chart(unfitted_figure(work.series), key="model_fit")
+        return
+    fit, forecast, note = diagnosis.fit, None, ""
+    try:
+        forecast = jobs.run("Forecasting", _preview, fit, work.design, work.analysis.forecast.horizon)
+    except LagscopeError as error:
+        note = f"\n\n:small[:gray[No forecast preview. {text.markdown(error)}]]"
+    with picture:
+        chart(overview_figure(diagnosis, forecast), key="model_fit")
+    words.container(height=HEIGHT, border=False, key="model_terms").markdown(
+        f"{_coefficient_table(fit)}\n\n{backshift(fit)}\n\n:small[:gray[{_summary(fit)}]]{note}"
+    )
+
+
+def _coefficient_table(fit: Fit) -> str:
+    """As Markdown, which the browser draws far sooner than a data grid."""
+    rows = []
+    for name, (value, error, _, p_value) in zip(fit.names, fit.coefficients.to_numpy(), strict=True):
+        chance = "<.001" if p_value < 0.001 else number(p_value, ".3f")
+        cells = [text.markdown(name), estimate(value), estimate(error), chance]
+        rows.append([cell if p_value < SIGNIFICANCE else f":gray[{cell}]" for cell in cells])
+    if not rows:
+        return "This model has no coefficients."
+    return "\n".join(
+        f"|{'|'.join(row)}|" for row in [["Term", "Estimate", "s.e.", "p"], [":-", *["-:"] * 3], *rows]
+    )
+
+
+def _summary(fit: Fit) -> str:
+    parts = [
+        f"σ {estimate(fit.sigma2**0.5)}",
+        f"log-likelihood {number(fit.loglik, ',.2f')}",
+        f"n {fit.nobs:,}",
+    ]
+    return " · ".join(parts + ["**not converged**"] * (not fit.converged))
+
+
+def _theory(work: Workspace, diagnosis: Diagnosis) -> None:
+    sample = correlogram(diagnosis.differenced_errors, diagnosis.shown_lags)
+    picture, words = st.columns(_PICTURE_AND_WORDS)
+    with picture:
+        chart(figures.theory_figure(diagnosis, sample), key="model_theory")
+    words.markdown(
+        "**Does the model explain the bars?**\n\n"
+        "The bars are the correlations of the differenced series. The dots are those that this model "
+        "would produce.\n\nA good model follows the bars that leave the band, and ignores the rest. "
+        "Move p, q, P or Q to see what each can draw."
+    )
+
+
+def _diagnostics(work: Workspace, diagnosis: Diagnosis) -> None:
+    picture, words = st.columns(_PICTURE_AND_WORDS)
+    lines = [
+        f"{lit(check, check.name)}  \n:small[{text.markdown(check.sentence)}]" for check in checks(diagnosis)
+    ]
+    words.markdown("\n\n".join(lines))
+    if diagnosis.testable:
+        with picture:
+            chart(figures.residual_figure(diagnosis), key="model_residuals")
+
+
+def _roots(work: Workspace, diagnosis: Diagnosis) -> None:
+    picture, words = st.columns(_PICTURE_AND_WORDS)
+    with picture:
+        chart(figures.roots_figure(inverse_roots(diagnosis.fit)), key="model_roots")
+    check = roots_check(diagnosis)
+    words.markdown(
+        f"{lit(check, check.sentence)}\n\n"
+        "Each mark is an inverse root, and belongs inside the circle. An AR root on it asks for a difference; "
+        "an MA root on it undoes one. An AR and an MA root close together cancel, and both can go.\n\n"
+        ":small[:gray[Seasonal roots are taken in Bᵐ, so each term gives one.]]"
+    )
+    if (edge := diagnosis.boundary) and not edge.needs_regressors:
+        words.button("Use the simpler model", on_click=work.use, args=(edge.simpler,))

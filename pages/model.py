@@ -1,0 +1,18 @@
+"""Model: what does this order do, and is anything left in the residuals?"""
+
+from components import guard
+from components.model import desk, neighbours, verdict, views
+
+work = guard.with_data()
+neighbours.stop()
+columns = desk.show(work)
+
+diagnosis = None
+with verdict.strip(), guard.sentences():
+    diagnosis = views.diagnose(work)
+    verdict.show(work, diagnosis)
+places = neighbours.reserve(columns, diagnosis and diagnosis.fit)
+views.show(work, diagnosis)
+
+if diagnosis:
+    neighbours.show(work, diagnosis.fit, places)
