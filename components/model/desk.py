@@ -1,11 +1,12 @@
-"""The controls of the Model page: a heading with its tools, and the seven sliders in the order of the notation."""
+"""The controls of the Model page: a heading with its tools, and the seven sliders."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import controls, jobs, text
+from components import controls, jobs, regressors, text
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import LagscopeError
@@ -17,16 +18,20 @@ from lagscope.series.transforms import IDENTITY
 
 _WIDTHS = {"p": 1, "d": 1, "q": 1, "P": 1, "D": 1, "Q": 1, "m": 1.25}
 _MOST_PERIODS = 3
+_STYLE = Path(__file__).with_name("style.css")
 
 
 def show(work: Workspace) -> dict[str, DeltaGenerator]:
     """Returns each slider's column, where the neighbours' figures go later."""
     spec = _position(work)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="model_heading"):
-        st.markdown(f"### {text.markdown(spec.label)}", width="stretch", anchors=False, wrap=False)
+    st.html(_STYLE)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap=8, key="model_heading"):
+        st.subheader(text.markdown(spec.label), anchor=False)
         controls.transform_picker(spec, label_visibility="collapsed")
         _lag_switches(work, spec)
-    columns = dict(zip(_WIDTHS, st.columns(list(_WIDTHS.values())), strict=True))
+        regressors.panel()
+    row = st.container(key="model_sliders").columns(list(_WIDTHS.values()), wrap=False)
+    columns = dict(zip(_WIDTHS, row, strict=True))
     for name, column in columns.items():
         with column:
             controls.order_slider(name, spec)

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from components import jobs, text
-from components.model.numbers import estimate, number
+from components.figures.series import name_of
+from components.model.numbers import estimate, number, table
 from components.model.verdict import LIGHTS
 from components.workspace import Workspace
 from lagscope.caching import cached
@@ -27,7 +28,7 @@ def equations(work: Workspace, diagnosis: Diagnosis) -> None:
 def _symbols(fit: Fit) -> list[str]:
     spec = fit.spec
     lines = [
-        f"$y_t$ is {text.markdown(fit.series.data.name or 'the series')}, and $B$ steps back: $B y_t = y_{{t-1}}$.",
+        f"$y_t$ is {text.markdown(name_of(fit.series.data))}, and $B$ steps back: $B y_t = y_{{t-1}}$.",
         rf"$\varepsilon_t$ is the error of a one-step forecast, with variance σ² = {estimate(fit.sigma2)}.",
     ]
     if power := spec.transform.power:
@@ -52,17 +53,23 @@ def _crosscheck(fit: Fit) -> Crosscheck:
 def statsmodels(work: Workspace, diagnosis: Diagnosis) -> None:
     fit = diagnosis.fit
     check = jobs.run("Asking statsmodels", _crosscheck, fit)
-    table, words = st.columns((1.6, 1))
+    numbers, words = st.columns((2.7, 1), gap="medium")
     verdict = "statsmodels agrees." if check.agrees else "statsmodels gives other figures."
     held = " Regressors are held at their last values." if fit.exog is not None else ""
+    logliks = [
+        ["Lagscope", number(check.loglik, ",.5f")],
+        ["statsmodels", number(check.their_loglik, ",.5f")],
+    ]
     words.markdown(
         f"{LIGHTS['pass' if check.agrees else 'fail']} **{verdict}**\n\n"
-        "|Log-likelihood||\n|:-|-:|\n"
-        f"|Lagscope|{number(check.loglik, ',.5f')}|\n|statsmodels|{number(check.their_loglik, ',.5f')}|\n\n"
+        f"{table(['Log-likelihood', ''], logliks)}\n\n"
         f"The forecasts differ by at most {check.forecast_gap:.0e} standard errors.\n\n"
         ":small[:gray[Its `SARIMAX` ran at the same coefficients, from an exact diffuse start. "
         f"Forecasts are on the model's scale.{held}]]"
     )
-    shown = check.forecasts.map(lambda value: number(value, ",.7g"))
-    shown.columns = ["Forecast", "statsmodels' forecast", "Standard error", "statsmodels' error"]
-    table.table(shown.set_axis(map(date_text, shown.index)), border="horizontal")
+    rows = [
+        [date_text(date), *(number(value, ",.7g") for value in values)]
+        for date, *values in check.forecasts.itertuples()
+    ]
+    headings = ["Step", "Forecast", "statsmodels' forecast", "Standard error", "statsmodels' standard error"]
+    numbers.markdown(table(headings, rows))

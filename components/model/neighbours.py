@@ -30,7 +30,7 @@ def stop() -> None:
 def reserve(columns: dict[str, DeltaGenerator], fit: Fit | None) -> dict[str, DeltaGenerator]:
     """The last model's figures go at once, since they say nothing about this one."""
     waiting = "· · ·" if fit and not fit.is_exact else _BLANK
-    columns["D"].caption("◂ AICc a step away ▸", text_alignment="center", wrap=False)
+    columns["D"].caption("◂ AICc change ▸", text_alignment="center")
     return {order: columns[order].caption(waiting, text_alignment="center") for order in HIGHEST_ORDERS}
 
 

@@ -15,4 +15,10 @@ def signed(change: float) -> str:
 
 def estimate(value: float) -> str:
     """Three decimals where coefficients usually lie, and four digits elsewhere."""
-    return number(value, ".3f" if 0.001 <= abs(value) < 100 else ".4g")
+    return number(value, ".3f" if 0.01 <= abs(value) < 100 else ".4g" if abs(value) >= 100 else ".3g")
+
+
+def table(headings: list[str], rows: list[list[str]], first_alignment: str = ":-") -> str:
+    """As Markdown, which the browser draws far sooner than a data grid."""
+    alignments = [first_alignment, *["-:"] * (len(headings) - 1)]
+    return "\n".join(f"|{'|'.join(row)}|" for row in [headings, alignments, *rows])

@@ -1,11 +1,12 @@
 """What the fit says: the residual verdict, the next step, and the criteria."""
 
-from math import isfinite
+from math import isfinite, nan
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from components import text
-from components.model.numbers import number, signed
+from components import navigation, regressors, text
+from components.model.numbers import number, signed, table
 from components.workspace import Workspace
 from lagscope.identify.advice import Advice, next_step
 from lagscope.model.checks import Check, correlation_check
@@ -20,41 +21,43 @@ LIGHTS = {
     "caution": ":orange[:material/warning:]",
     "fail": ":red[:material/cancel:]",
 }
-HEIGHT = 66
+_ONWARD = ":gray[:material/subdirectory_arrow_right:]"
+_HEIGHT, _CRITERIA_WIDTH = 66, 272
+_LONG_CRITERION = 100_000
 _CRITERIA = {"AIC": "aic", "AICc": "aicc", "BIC": "bic"}
 
 
-def strip() -> "st.delta_generator.DeltaGenerator":
+def strip() -> DeltaGenerator:
     """Of one height whatever it says, so that the charts below never move."""
     return st.container(
         horizontal=True,
         vertical_alignment="center",
         wrap=False,
-        height=HEIGHT,
+        height=_HEIGHT,
         border=False,
         key="model_verdict",
     )
 
 
 def show(work: Workspace, diagnosis: Diagnosis) -> None:
-    check, advice = correlation_check(diagnosis), next_step(diagnosis, _no_better(work))
-    st.markdown(f"{lit(check, check.sentence)}  \n{text.markdown(advice.sentence)}", width="stretch")
-    with st.container(width="content"):
-        _action(work, diagnosis, advice)
-    _criteria(work, diagnosis.fit)
+    check, advice = correlation_check(diagnosis), next_step(diagnosis, _no_better(work, diagnosis))
+    flag = LIGHTS["caution"] if diagnosis.boundary or not diagnosis.fit.converged else _ONWARD
+    st.markdown(f"{lit(check, check.sentence)}  \n{flag} {text.markdown(advice.sentence)}", width="stretch")
+    _action(work, diagnosis, advice)
+    st.container(width=_CRITERIA_WIDTH, key="model_criteria").markdown(_criteria(work, diagnosis.fit))
 
 
 def lit(check: Check, words: str) -> str:
     return f"{LIGHTS[check.light]} **{text.markdown(words)}**"
 
 
-def _no_better(work: Workspace) -> set[Spec]:
+def _no_better(work: Workspace, diagnosis: Diagnosis) -> set[Spec]:
+    """The models tried so far that scored no better than this one, or lay on the boundary."""
     *earlier, now = work.trail
-    return {
-        tried.spec
-        for tried in earlier
-        if (tried.plan, tried.basis) == (now.plan, now.basis) and tried.aicc >= now.aicc
-    }
+    on_boundary = st.session_state.get("on_boundary", set()) & set(earlier)
+    st.session_state["on_boundary"] = on_boundary | ({now} if diagnosis.boundary else set())
+    worse = [tried for tried in earlier if tried.basis == now.basis and tried.aicc >= now.aicc]
+    return {tried.spec for tried in [*worse, *on_boundary] if tried.plan == now.plan}
 
 
 def _action(work: Workspace, diagnosis: Diagnosis, advice: Advice) -> None:
@@ -64,13 +67,21 @@ def _action(work: Workspace, diagnosis: Diagnosis, advice: Advice) -> None:
         dates = diagnosis.fit.series.data.index
         since = ("read_options.since", date_text(dates[len(dates) * 2 // 3]))
         st.button(advice.action, key="next_step", on_click=work.set, args=since)
+    elif advice.remedy == "outlier" and diagnosis.spike:
+        regressors.opener(advice.action, "Outliers", date=diagnosis.spike.date)
+    elif advice.remedy == "seasonal regressors":
+        regressors.opener(advice.action, "Calendar")
+    else:
+        st.page_link(navigation.page("forecast"))
 
 
-def _criteria(work: Workspace, fit: Fit) -> None:
-    last = work.last_comparable()
+def _criteria(work: Workspace, fit: Fit) -> str:
+    """Each with its change from the last model that it can be compared with."""
+    last, headings, values = work.last_comparable(), [], []
     for label, name in _CRITERIA.items():
         value = getattr(fit, name)
-        change = value - getattr(last, name) if last else float("nan")
-        color = "green" if change < 0 else "red"
-        note = f":{color}[{signed(change)}]" if isfinite(change) else ""
-        st.markdown(f":small[:gray[{label}] {note}]\n#### {number(value)}", width=88, anchors=False)
+        change = value - getattr(last, name) if last else nan
+        note = f" :{'green' if change < 0 else 'red'}[{signed(change)}]" if isfinite(change) else ""
+        headings.append(label + note)
+        values.append(number(value, ",.1f" if abs(value) < _LONG_CRITERION else ",.0f"))
+    return table(headings, [values], "-:")

@@ -1,5 +1,7 @@
 """The tabs of the Model page. Only the open one is computed."""
 
+import re
+
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +10,7 @@ from components.chart import chart
 from components.figures import diagnostics as figures
 from components.figures.model import HEIGHT, overview_figure, unfitted_figure
 from components.model import details, trail
-from components.model.numbers import estimate, number
+from components.model.numbers import estimate, number, table
 from components.model.verdict import lit
 from components.workspace import Workspace
 from lagscope.caching import cached
@@ -20,7 +22,7 @@ from lagscope.model.diagnostics import Diagnosis
 from lagscope.model.equation import backshift
 from lagscope.model.fit import Fit
 from lagscope.model.roots import inverse_roots
-from lagscope.outlook import future_of
+from lagscope.outlook import ForecastOptions, Outlook, future_of
 from lagscope.regressors.design import Design
 
 _PICTURE_AND_WORDS = (2.7, 1)
@@ -39,8 +41,8 @@ def _diagnosis(fit: Fit) -> Diagnosis:
 
 
 @cached
-def _preview(fit: Fit, design: Design, horizon: int | None) -> pd.DataFrame:
-    return future_of(design, horizon).forecast(fit).table()
+def _preview(fit: Fit, design: Design, options: ForecastOptions) -> pd.DataFrame:
+    return Outlook.of(fit, future_of(design, options.horizon), options).band(95)
 
 
 def show(work: Workspace, diagnosis: Diagnosis | None) -> None:
@@ -72,18 +74,17 @@ def _overview(work: Workspace, diagnosis: Diagnosis | None) -> None:
         return
     fit, forecast, note = diagnosis.fit, None, ""
     try:
-        forecast = jobs.run("Forecasting", _preview, fit, work.design, work.analysis.forecast.horizon)
+        forecast = jobs.run("Forecasting", _preview, fit, work.design, work.analysis.forecast)
     except LagscopeError as error:
         note = f"\n\n:small[:gray[No forecast preview. {text.markdown(error)}]]"
     with picture:
         chart(overview_figure(diagnosis, forecast), key="model_fit")
     words.container(height=HEIGHT, border=False, key="model_terms").markdown(
-        f"{_coefficient_table(fit)}\n\n{backshift(fit)}\n\n:small[:gray[{_summary(fit)}]]{note}"
+        f"{_coefficient_table(fit)}\n\n{_breakable(backshift(fit))}\n\n:small[:gray[{_summary(fit)}]]{note}"
     )
 
 
 def _coefficient_table(fit: Fit) -> str:
-    """As Markdown, which the browser draws far sooner than a data grid."""
     rows = []
     for name, (value, error, _, p_value) in zip(fit.names, fit.coefficients.to_numpy(), strict=True):
         chance = "<.001" if p_value < 0.001 else number(p_value, ".3f")
@@ -91,9 +92,12 @@ def _coefficient_table(fit: Fit) -> str:
         rows.append([cell if p_value < SIGNIFICANCE else f":gray[{cell}]" for cell in cells])
     if not rows:
         return "This model has no coefficients."
-    return "\n".join(
-        f"|{'|'.join(row)}|" for row in [["Term", "Estimate", "s.e.", "p"], [":-", *["-:"] * 3], *rows]
-    )
+    return table(["Term", "Estimate", "s.e.", "p"], rows)
+
+
+def _breakable(equation: str) -> str:
+    """Lines break between factors, or before a term of a long one."""
+    return re.sub(r"(?<=[+−]) |(?<=\(1) ", "\u00a0", equation).replace(")(", ")\u200b(")
 
 
 def _summary(fit: Fit) -> str:
@@ -120,10 +124,8 @@ def _theory(work: Workspace, diagnosis: Diagnosis) -> None:
 
 def _diagnostics(work: Workspace, diagnosis: Diagnosis) -> None:
     picture, words = st.columns(_PICTURE_AND_WORDS)
-    lines = [
-        f"{lit(check, check.name)}  \n:small[{text.markdown(check.sentence)}]" for check in checks(diagnosis)
-    ]
-    words.markdown("\n\n".join(lines))
+    lines = [f"{lit(check, f'{check.name}.')} {text.markdown(check.sentence)}" for check in checks(diagnosis)]
+    words.container(key="model_checks").markdown("\n\n".join(lines))
     if diagnosis.testable:
         with picture:
             chart(figures.residual_figure(diagnosis), key="model_residuals")
@@ -136,8 +138,8 @@ def _roots(work: Workspace, diagnosis: Diagnosis) -> None:
     check = roots_check(diagnosis)
     words.markdown(
         f"{lit(check, check.sentence)}\n\n"
-        "Each mark is an inverse root, and belongs inside the circle. An AR root on it asks for a difference; "
-        "an MA root on it undoes one. An AR and an MA root close together cancel, and both can go.\n\n"
+        "Each mark is an inverse root, and belongs inside the circle. An AR root at one asks for a "
+        "difference; an MA root at one undoes one. An AR and an MA root close together cancel.\n\n"
         ":small[:gray[Seasonal roots are taken in Bᵐ, so each term gives one.]]"
     )
     if (edge := diagnosis.boundary) and not edge.needs_regressors:

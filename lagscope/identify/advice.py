@@ -64,7 +64,10 @@ def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
         constant = np.nanmin(diagnosis.fit.series.values) == np.nanmax(diagnosis.fit.series.values)
         what = "does not vary" if constant else "follows this model exactly"
         return Advice(f"The series {what}, so the forecast simply continues it.")
-    for rule in (_simplify, _difference, _stabilise, _add_term, _drop_term, _other_remedies):
+    # A boundary fit often scores better than its simpler model, so that one is offered whatever its score.
+    if (edge := diagnosis.boundary) and not edge.needs_regressors:
+        return _try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler)
+    for rule in (_difference, _stabilise, _add_term, _drop_term, _other_remedies):
         try:
             for advice in rule(diagnosis):
                 if advice.spec not in rejected:
@@ -92,12 +95,6 @@ def _change(spec: Spec, target: Spec) -> str:
     if target.transform != spec.transform:
         parts.append(f"the {target.transform.label}")
     return ", ".join(parts) or f"no {spec.constant_name}"
-
-
-def _simplify(diagnosis: Diagnosis) -> Iterator[Advice]:
-    edge = diagnosis.boundary
-    if edge and not edge.needs_regressors:
-        yield _try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler)
 
 
 def _period(diagnosis: Diagnosis) -> int:
