@@ -4,7 +4,7 @@ import re
 
 import streamlit as st
 
-from components import controls, text
+from components import controls, guard, text
 from components.chart import chart
 from components.figures.forecast import fan_figure
 from components.figures.series import series_figure
@@ -16,14 +16,19 @@ from lagscope.errors import LagscopeError
 from lagscope.model.forecast import MAX_HORIZON
 from lagscope.model.totals import spans_for
 from lagscope.outlook import LEVELS, Outlook, long_run, usual_horizon
-from lagscope.regressors.checks import giveaway
+from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.future import MissingFuture
 from lagscope.regressors.periods import date_text, listed
 from lagscope.regressors.plan import Column
 from lagscope.series.transforms import LOG
 
 FAN_HEIGHT = 330
-RULE_WORDS = {"hold": "held at the last value", "constant": "set to a constant", "forecast": "forecast too"}
+RULE_WORDS = {
+    "extend": "held once the given values end",
+    "hold": "held at the last value",
+    "constant": "set to a constant",
+    "forecast": "forecast too",
+}
 
 
 def horizon_input(work: Workspace) -> None:
@@ -96,10 +101,8 @@ def verdict(work: Workspace, outlook: Outlook) -> None:
         st.caption(text.markdown(" ".join(remarks)))
     if outlook.undetermined:
         st.warning(outlook.undetermined, icon=":material/help:")
-    if problem := giveaway(work.design):
-        st.warning(text.markdown(problem), icon=":material/warning:")
-        (remedy,) = problem.remedies
-        st.button(text.markdown(remedy.label), on_click=work.set, args=("plan", remedy.plan))
+    with guard.sentences():
+        check_giveaway(work.design)
     if outlook.goes_negative:
         _negative(work, outlook)
 

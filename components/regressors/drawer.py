@@ -11,7 +11,7 @@ from components.regressors import calendar, effects, files, future, outliers, sh
 from components.regressors.state import IS_OPEN, TAB, opener
 from components.workspace import Workspace
 from lagscope.errors import LagscopeError
-from lagscope.regressors.checks import giveaway
+from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.editing import with_columns
 from lagscope.regressors.periods import listed
 from lagscope.regressors.plan import RegressorPlan
@@ -103,8 +103,7 @@ def _status(work: Workspace) -> None:
             st.button(
                 "Bring back", type="tertiary", on_click=work.set, args=("plan", replace(plan, dropped=()))
             )
-    if problem := giveaway(work.design):
-        raise problem
+    check_giveaway(work.design)
     fit = work.fit()
     if plan.terms and not fit.is_exact:
         without = work.fit_of(fit.spec, RegressorPlan())

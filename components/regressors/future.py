@@ -17,6 +17,7 @@ from lagscope.regressors.plan import Column
 
 RULES = {
     "given": "Uploaded or typed",
+    "extend": "Uploaded, then hold",
     "hold": "Hold the last value",
     "constant": "A constant",
     "forecast": "Forecast it",

@@ -47,10 +47,19 @@ def remove(*names: str) -> None:
 def term_setting(
     widget: Callable[..., Any], label: str, term: Term, field: str, *args: Any, **options: Any
 ) -> None:
-    """Tie a widget to one field of a term. A widget's list is the term's tuple."""
+    """Tie a widget to one field of a term. A widget's list is the term's tuple; emptied, its default."""
 
     def store(value: Any) -> None:
-        put(replace(term, **{field: tuple(sorted(value)) if isinstance(value, list) else value}))
+        put(
+            replace(
+                term,
+                **{
+                    field: tuple(sorted(value or getattr(type(term), field)))
+                    if isinstance(value, list)
+                    else value
+                },
+            )
+        )
 
     value = getattr(term, field)
     shown = list(value) if isinstance(value, tuple) else value

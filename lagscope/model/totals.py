@@ -45,22 +45,29 @@ def totals(
 ) -> pd.DataFrame:
     """One row a span: steps, forecast, lower, upper. Means are added, since medians do not add up.
 
-    A span that the horizon covers only in part is labelled so.
+    A span that the horizon covers only in part is labelled so. Steps that have no forecast are not counted.
     """
     means = forecast.table(level, True)["forecast"]
     labels, starts = _spans(means.index, step, span)
-    steps = np.diff(starts, append=len(means))
-    point = np.add.reduceat(np.maximum(means.to_numpy(), 0) if floor else means.to_numpy(), starts)
-    tail = (1 - level / 100) / 2
+    is_forecast = means.notna().to_numpy()
+
+    def summed(values: Array) -> Array:
+        counted = np.where(is_forecast, np.maximum(values, 0) if floor else values, 0)
+        return np.add.reduceat(counted, starts, axis=-1)
+
+    steps, point, tail = (
+        summed(np.ones(len(means))).astype(int),
+        summed(means.to_numpy()),
+        (1 - level / 100) / 2,
+    )
     if isinstance(forecast, Forecast) and forecast.transform.power is None and not floor:
-        variance = np.add.reduceat(np.add.reduceat(forecast.covariance, starts), starts, axis=1).diagonal()
-        lower, upper = point + np.outer([1, -1], ndtri(tail) * np.sqrt(np.maximum(variance, 0)))
+        margin = -ndtri(tail) * np.linalg.norm(summed(forecast.effects()), axis=0)
+        lower, upper = point - margin, point + margin
     else:
         paths = forecast.paths(int(np.clip(SIMULATED_VALUES // len(means), FEWEST_PATHS, MOST_PATHS)), SEED)
-        sums = np.add.reduceat(np.maximum(paths, 0) if floor else paths, starts, axis=1)
-        lower, upper = np.quantile(sums, [tail, 1 - tail], axis=0, method="nearest")
+        lower, upper = np.quantile(summed(paths), [tail, 1 - tail], axis=0, method="nearest")
     table = pd.DataFrame({"forecast": point, "lower": lower, "upper": upper}, pd.Index(labels, name=span))
-    table.loc[np.isnan(point)] = np.nan
+    table.loc[steps == 0] = np.nan
     if average:
         table = table.div(steps, axis=0)
     table.insert(0, "steps", steps)

@@ -127,7 +127,7 @@ def _steps(periods: Periods) -> Array:
 
 
 def _fourier(term: Fourier, periods: Periods) -> Columns:
-    if not 1 <= term.order <= most_waves(term.period):
+    if not (np.isfinite(term.period) and 1 <= term.order <= most_waves(term.period)):
         raise DataError(
             f"A season of {term.period:g} steps cannot have {term.order} pairs of waves. "
             f"Choose from 1 to half the period, and at most {MAX_FOURIER_ORDER}."
@@ -201,7 +201,8 @@ def _holidays(term: Holidays, periods: Periods) -> Columns:
     named = _named_days(term.country, term.region, _years(periods)) if term.separate else {term.name: days}
     columns = {name: periods.count(dates) for name, dates in named.items()}
     for name, offsets in (("before", -np.arange(term.before) - 1), ("after", np.arange(term.after) + 1)):
-        columns[f"{name} holiday"] = periods.count(np.setdiff1d(days[:, None] + offsets, days))
+        if offsets.size:
+            columns[f"{name} holiday"] = periods.count(np.setdiff1d(days[:, None] + offsets, days))
     return columns
 
 
@@ -223,7 +224,7 @@ def _paydays(term: Paydays, periods: Periods, days_off: Days) -> Array:
 def _weekdays(periods: Periods) -> Columns:
     if periods.days_each > 1:
         raise DataError("The day of the week needs daily or finer data. For months, use trading days.")
-    day = periods.starts.dayofweek.to_numpy()
+    day = periods.starts.day_of_week.to_numpy()
     # The first day that occurs is the base, against which the others are measured.
     return {
         WEEKDAYS[level]: (day == level).astype(np.float64) for level in np.unique(day[periods.history])[1:]

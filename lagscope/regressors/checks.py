@@ -70,12 +70,12 @@ def _without_redundant(design: Design, spec: Spec, column: str) -> Remedy:
 
 
 @cached
-def giveaway(design: Design) -> RegressorError | None:
-    """Chosen columns that, alone or with others of the main file, add up to the series."""
+def check_giveaway(design: Design) -> None:
+    """Raise if chosen columns, alone or with others of the main file, add up to the series."""
     series, history = design.reading.series, design.periods.history
     chosen = {name: given.numbers[history] for name, given in design.given.items() if not given.levels}
     if not chosen:
-        return None
+        return
     others = design.reading.columns.select_dtypes("number").iloc[: len(series), :COLUMNS_CHECKED]
     is_observed = ~np.isnan(series.values)
     complete = {
@@ -84,9 +84,9 @@ def giveaway(design: Design) -> RegressorError | None:
     names = _addends(series.values, chosen) or _addends(series.values, complete | chosen)
     guilty = [name for name in names if name in chosen]
     if not guilty:
-        return None
+        return
     relation = "add up to the series" if len(names) > 1 else "is the series itself"
-    return RegressorError(
+    raise RegressorError(
         f"{listed(names)} {relation}, so the fit looks better than any forecast can be: "
         f"{listed(guilty)} cannot be known before the series is.",
         [Remedy(f"Remove {listed(guilty)}", design.plan.without(*guilty))],
@@ -128,7 +128,9 @@ def _cover(term: Column, plan: RegressorPlan, reading: Reading, periods: Periods
     if term.gaps != "refuse":
         fillable = cover[: max(given.last_filled(term), periods.observed)]
         fillable[fillable == Cover.MISSING] = Cover.FILLED
-    if term.future != "given":
+    if term.future == "extend":
+        cover[periods.future] = np.minimum(cover[periods.future], Cover.FILLED)
+    elif term.future != "given":
         cover[periods.future] = Cover.FILLED
     typed = periods.rows_of(periods.parse(entry.date for entry in plan.typed if entry.name == term.name))
     cover[typed[typed >= periods.observed]] = Cover.GIVEN

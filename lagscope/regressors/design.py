@@ -50,7 +50,7 @@ class Design:
 
     @classmethod
     def of(cls, plan: RegressorPlan, reading: Reading) -> "Design":
-        periods = Periods.of(reading.series, lead_of(plan.terms), 0, plan.week_dates)
+        periods = Periods.of(reading.series, lead_of(plan), 0, plan.week_dates)
         design = cls(plan, reading, periods)
         for term in plan.terms:
             with blamed_on(term, plan):

@@ -156,13 +156,14 @@ class Future:
         steps, columns = np.nonzero(is_blank)
         dates = self.index[np.unique(steps - np.array([part.lag for part in parts])[columns])]
         terms = [term for term in plan.of_type(Column) if term.name in names]
-        remedies = [
-            Remedy("Hold the last values", plan.with_terms(*(replace(t, future="hold") for t in terms)))
-        ]
-        if not any(self.values[name].levels for name in names):
-            remedies.append(
-                Remedy("Forecast them", plan.with_terms(*(replace(t, future="forecast") for t in terms)))
-            )
+        # A rule takes the place of given values, so a column that has some is extended instead.
+        is_begun = self.inputs[names].notna().any()
+        held = (replace(term, future="extend" if is_begun[term.name] else "hold") for term in terms)
+        remedies = [Remedy("Hold the last values", plan.with_terms(*held))]
+        if not is_begun.any():
+            ruled = (replace(t, future="hold" if self.values[t.name].levels else "forecast") for t in terms)
+            if (forecast := plan.with_terms(*ruled)) != remedies[0].plan:
+                remedies.append(Remedy("Forecast them", forecast))
         covered = int(is_blank.any(axis=1).argmax())
         shorter = f", or shorten the horizon to {covered:,}" if covered else ""
         error = MissingFuture(
@@ -184,6 +185,10 @@ def continued(given: Values, term: Column, design: Design, start: int) -> tuple[
             numbers[start:] = with_gaps_filled(values, term, stop).numbers[start:]
         case "hold":
             numbers[start:] = numbers[start - 1]
+        case "extend":
+            numbers[start:] = with_gaps_filled(values, replace(term, gaps="hold"), len(numbers)).numbers[
+                start:
+            ]
         case "constant":
             numbers[start:] = values.code(term.name, term.constant)
         case "forecast":

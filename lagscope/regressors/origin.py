@@ -52,7 +52,7 @@ def at_origin(design: Design, origin: int, horizon: int, actual: bool = False) -
     for term in [] if actual else unknown_columns(design):
         with blamed_on(term, design.plan):
             given = design.given[term.name]
-            rule = replace(term, future="hold") if term.future == "given" else term
+            rule = replace(term, future="hold") if term.future in ("given", "extend") else term
             ruled, projection = continued(replace(given, numbers=given.numbers[:stop]), rule, design, start)
         bases[term.name] = dummies(term.name, ruled)
         if projection:

@@ -35,6 +35,8 @@ EXACT_VALUES, FEWEST_EXACT, MOST_EXACT = 100_000, 4, 100
 # A candidate needs this share of its length outside the regressors already in; screening is cruder.
 NEW_SHARE, SCREENED_NEW_SHARE = 1e-6, 1e-2
 MAD_TO_SIGMA = 1.4826
+# A model fitted across a level shift half absorbs it. So the best shift is refitted from this far below the bar.
+SHIFT_ALLOWANCE = 1.0
 
 Candidate = tuple[int, Shock]
 
@@ -54,9 +56,8 @@ class Outlier:
 
 
 def critical_value(n: int) -> float:
-    """From 3 at 50 observations to 4 at 450, as in R's tsoutliers; then Bonferroni's 5%, once that is higher."""
-    usual = float(np.interp(n, [50, 450], [3, 4]))
-    return usual if usual < 4 else max(usual, float(-ndtri(0.025 / n)))
+    """Bonferroni's 5% over the dates and kinds: 3.8 for 100 observations, 4.3 for 1,000."""
+    return float(-ndtri(0.025 / (n * len(SHOCKS))))
 
 
 def find_outliers(fit: Fit, critical: float | None = None, monitor: Monitor | None = None) -> list[Outlier]:
@@ -71,7 +72,7 @@ def find_outliers(fit: Fit, critical: float | None = None, monitor: Monitor | No
         if not new:
             break
         model, outliers = _confirm(fit, before + new, critical, monitor)
-        if len(outliers) == len(before):
+        if [(outlier.position, outlier.term.shock) for outlier in outliers] == before:
             break
     return sorted(outliers, key=lambda outlier: outlier.position)
 
@@ -140,7 +141,11 @@ def _locate(fit: Fit, critical: float, room: int, monitor: Monitor) -> list[Cand
         is_new = lengths > NEW_SHARE * (1 + np.linalg.norm(white, axis=0))
         scores = np.abs(residuals @ new) / np.where(is_new, lengths, np.inf)
         best = int(np.argmax(scores >= scores.max() * (1 - NEW_SHARE)))
-        if scores[best] <= critical * _robust_sigma(residuals[has_residual]):
+        sigma = _robust_sigma(residuals[has_residual])
+        if scores[best] <= critical * sigma:
+            shifts = scores * [shock == "step" for _, shock in candidates]
+            if shifts.max() > (critical - SHIFT_ALLOWANCE) * sigma:
+                found.append(candidates[int(shifts.argmax())])
             break
         direction = new[:, best] / lengths[best]
         residuals -= (residuals @ direction) * direction
@@ -183,13 +188,14 @@ def _eliminate(model: Fit, count: int, critical: float) -> tuple[list[int], Arra
     white /= scales
     inverse = np.linalg.inv(white.T @ white)[-count:, -count:]
     beta, kept = (model.beta * scales)[-count:], list(range(count))
-    variance = max(model.sigma2, (NEW_SHARE * np.abs(beta).max()) ** 2)
+    freedom = model.nobs - model.parameter_count + 1
+    variance = max(model.sigma2 * model.nobs / freedom, (NEW_SHARE * np.abs(beta).max()) ** 2)
     while kept:
         z = beta[kept] / np.sqrt(variance * inverse.diagonal()[kept])
         if np.abs(z).min() >= critical:
             return kept, z
         weakest = kept.pop(int(np.abs(z).argmin()))
         pivot = inverse[:, weakest] / inverse[weakest, weakest]
-        variance += beta[weakest] ** 2 / inverse[weakest, weakest] / model.nobs
+        variance += beta[weakest] ** 2 / inverse[weakest, weakest] / freedom
         beta, inverse = beta - pivot * beta[weakest], inverse - np.outer(pivot, inverse[weakest])
     return [], np.zeros(0)

@@ -9,7 +9,7 @@ from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.regressors.builtin import Columns
 from lagscope.regressors.periods import Periods
-from lagscope.regressors.plan import Curve, Term
+from lagscope.regressors.plan import Curve, RegressorError, RegressorPlan, Term, removal
 from lagscope.regressors.uploaded import Values
 
 MAX_LAG = 400
@@ -40,12 +40,13 @@ class Part:
         return values**2 if self.curve == "square" else values
 
 
-def lead_of(terms: tuple[Term, ...]) -> int:
+def lead_of(plan: RegressorPlan) -> int:
     """The rows that lags need before the series starts."""
-    for term in terms:
+    for term in plan.terms:
         if not term.lags or not all(0 <= lag <= MAX_LAG for lag in term.lags):
-            raise DataError(f"Give “{term.name}” one or more lags from 0 to {MAX_LAG}; 0 is the same date.")
-    return max((lag for term in terms for lag in term.lags), default=0)
+            message = f"Give “{term.name}” one or more lags from 0 to {MAX_LAG}; 0 is the same date."
+            raise RegressorError(message, [removal(plan, term.name)])
+    return max((lag for term in plan.terms for lag in term.lags), default=0)
 
 
 def parts_of(term: Term, bases: list[str]) -> list[Part]:

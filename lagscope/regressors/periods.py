@@ -92,7 +92,7 @@ def _edges(index: pd.Index, step: pd.offsets.BaseOffset, week_dates: str | None)
     if isinstance(step, pd.offsets.BusinessDay):
         return index, index + DAY
     if is_weekly(step):
-        is_last = week_dates == "last" or (week_dates is None and index[0].dayofweek != MONDAY)
+        is_last = week_dates == "last" or (week_dates is None and index[0].day_of_week != MONDAY)
     else:
         is_last = isinstance(step, pd.offsets.MonthEnd | pd.offsets.QuarterEnd | pd.offsets.YearEnd)
     return (index - step + DAY, index + DAY) if is_last else (index, index + step)

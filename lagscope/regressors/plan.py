@@ -13,7 +13,7 @@ from lagscope.series.reading import ReadOptions, Source
 Curve = Literal["linear", "square", "log"]
 Aggregate = Literal["mean", "sum", "last", "max"]
 GapRule = Literal["refuse", "interpolate", "hold", "zero"]
-FutureRule = Literal["given", "hold", "constant", "forecast"]
+FutureRule = Literal["given", "extend", "hold", "constant", "forecast"]
 Shock = Literal["pulse", "step", "ramp", "decay"]
 Cycle = Literal["day of week", "trading days", "Easter", "trend"]
 
@@ -30,7 +30,8 @@ class _Shaped:
 class Column(_Shaped):
     """A column of the main file or of any uploaded file, found by its name.
 
-    A backtest may see the actual values only of a column that is `known` in advance.
+    A backtest may see the actual values only of a column that is `known` in advance. The `future` rule
+    "extend" holds the last given value; the rules after it take the place of given values.
     """
 
     name: str
