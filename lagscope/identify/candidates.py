@@ -53,12 +53,14 @@ class Ranking:
     candidates: tuple[Candidate, ...]
     passed_over: tuple[Candidate, ...] = ()
     sample: int | None = None
+    # What is wrong with the model of lowest BIC, whether it was kept or passed over.
+    edge: Boundary | None = None
 
 
 def rank_orders(
     series: TimeSeries, base: Spec, exog: pd.DataFrame | None = None, monitor: Monitor | None = None
 ) -> Ranking:
-    """Candidates with the transform, d, D and m of `base`. With one difference each gets a drift if it pays."""
+    """Candidates with the transform, d, D and m of `base`. A drift is added where it pays."""
     values = base.transform.apply(series.values)
     rest = differenced(values, base.d, base.D, base.m, exog)
     try:
@@ -73,7 +75,7 @@ def rank_orders(
     )
     fits = trials.finalists(rules, quick=sample is not None)
     if not fits:
-        return Ranking((Candidate(base, "The series cannot support any AR or MA term."),))
+        return Ranking((Candidate(base, "The series cannot support any AR or MA term"),))
     kept, passed_over = _without_boundary_fits(fits)
 
     def candidate(fit: Fit) -> Candidate:
@@ -81,11 +83,10 @@ def rank_orders(
         edge = boundary(fit)
         if edge:
             edge = replace(edge, simpler=replace(edge.simpler, transform=base.transform))
-        return Candidate(spec, "It fits the series exactly." if fit.is_exact else _reason(spec, rules), edge)
+        return Candidate(spec, "It fits the series exactly" if fit.is_exact else _reason(spec, rules), edge)
 
-    return Ranking(
-        tuple(map(candidate, kept[:SHOWN])), tuple(map(candidate, passed_over)), sample and len(sample)
-    )
+    shown, others = (tuple(map(candidate, group)) for group in (kept[:SHOWN], passed_over))
+    return Ranking(shown, others, None if sample is None else len(sample), candidate(fits[0]).edge)
 
 
 class _Trials:

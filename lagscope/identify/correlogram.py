@@ -68,20 +68,11 @@ def correlogram(
     _check(values, n, lags, level)
     lags = default_lags(len(values)) if lags is None else min(lags, most_lags(len(values)))
     sample = autocorrelation(standardised(values), lags)
-    # Without gaps every size is n. With them, dividing by n would shrink each bar toward zero.
-    sizes = sample.pairs + np.arange(lags + 1)
-    acf = np.clip(sample.acf * n / sizes, -1, 1)
-    noise_band = ndtri(0.5 + level / 200) / np.sqrt(sizes)
+    acf = sample.pairwise
+    noise_band = ndtri(0.5 + level / 200) / np.sqrt(sample.sizes)
     earlier_squares = np.concatenate(([0.0, 0.0], np.cumsum(acf[1:-1] ** 2)))
     cone = noise_band if flat else noise_band * np.sqrt(1 + 2 * earlier_squares)
-    return Correlogram(acf, _partial(acf), cone, noise_band, n, level)
-
-
-def _partial(acf: Array) -> Array:
-    with np.errstate(all="ignore"):
-        pacf = partial_autocorrelation(acf)
-    pacf[1:][np.logical_or.accumulate(~(np.abs(pacf[1:]) < 1))] = np.nan
-    return pacf
+    return Correlogram(acf, partial_autocorrelation(acf), cone, noise_band, n, level)
 
 
 def _check(values: Array, n: int, lags: int | None, level: float) -> None:

@@ -1,6 +1,6 @@
 """How strongly a series speaks for a seasonal period, against a short autoregression with no season.
 
-The autoregression accounts for trends, slow swings and irregular cycles, which all put peaks in a periodogram.
+The autoregression accounts for trends, slow swings and irregular cycles, which all cause spectral peaks.
 Evidence is an approximate log Bayes factor: the gain in log-likelihood, less a price for each parameter.
 """
 
@@ -19,7 +19,7 @@ from lagscope.model.autocorrelation import autocorrelation
 SHORT_SERIES = 60
 LAGS_OF_SHORT_SERIES, LAGS = 2, 4
 SHORTEST_DRIFTING_PERIOD = 4
-# The k-th harmonic is present with chance 0.8 / k^decay: slow decay for jagged patterns, fast for smooth ones.
+# The k-th harmonic is present with chance 0.8 / k^decay: slow for jagged patterns, fast for smooth ones.
 FIRST_HARMONIC_CHANCE = 0.8
 HARMONIC_DECAYS = (0.3, 1.5)
 SMALLEST_SIGNAL_TO_NOISE = 3.0
@@ -56,7 +56,7 @@ class Evidence:
         return max(self._fixed(m), float(self._drifting[m]))
 
     def shortlist(self) -> set[int]:
-        """The periods up to n/2 that lead in one of three quick scores, and so deserve the full one."""
+        """The periods up to n/2 that lead in one of three quick scores, and so get the full one."""
         periods = np.arange(2, self.longest + 1)
         # The variance between the phase means is a sum of the correlations at the multiples of m.
         between = np.array([1 + 2 * self._correlations[m::m].sum() for m in periods])
@@ -82,7 +82,7 @@ class Evidence:
 
     @cached_property
     def _drifting(self) -> Array:
-        """A pattern that changes from cycle to cycle shows as a correlation at lag m above its neighbours'."""
+        """A pattern that changes with each cycle shows as a correlation at lag m above its neighbours'."""
         left = autocorrelation(self.plain.errors(self.table), self.longest + 1).acf
         above = left - np.maximum(0, (np.roll(left, 1) + np.roll(left, -1)) / 2)
         # A short autoregression leaves ripples behind an MA process; the series itself must show the lag too.
@@ -96,7 +96,7 @@ class Evidence:
         return np.column_stack([np.bincount(phases, column) / counts for column in self.table.T]), counts
 
     def _fixed(self, m: int) -> float:
-        """A pattern that repeats: the autoregression with a mean for each phase, cut to its best harmonics."""
+        """A fixed pattern: the autoregression with a mean for each phase, cut to its best harmonics."""
         means, counts = self._phase_means(m)
         within = _autoregression(self.products - (means.T * counts) @ means, self.n)
         pattern = within.errors(means)

@@ -8,8 +8,8 @@ from scipy.linalg import solve_toeplitz
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
+from lagscope.identify.advice import HIGHEST_ORDERS
 from lagscope.identify.correlogram import Correlogram
-from lagscope.identify.rules import HIGHEST_ORDER, HIGHEST_SEASONAL_ORDER
 
 # One or two dates make a spike when no more than this share of it is left without them.
 LEFT_WITHOUT_DATES = 0.4
@@ -17,7 +17,7 @@ LEFT_WITHOUT_DATES = 0.4
 
 @dataclass(frozen=True, eq=False)
 class LagPairs:
-    """An ACF bar. `pairs` has the columns value, earlier, earlier_date and part; the parts add up to the bar."""
+    """An ACF bar. `pairs` holds value, earlier, earlier_date and part; the parts add up to the bar."""
 
     pairs: pd.DataFrame
     correlation: float
@@ -32,7 +32,7 @@ class LagPairs:
 
 @dataclass(frozen=True, eq=False)
 class PartialPairs:
-    """A PACF bar: what the values in between leave unexplained of each value, and of the one `lag` earlier."""
+    """A PACF bar: what the values in between leave unexplained of a value and of its lagged partner."""
 
     forward: pd.Series
     backward: pd.Series
@@ -78,9 +78,9 @@ def partial_pairs(data: pd.Series, found: Correlogram, lag: int) -> PartialPairs
 
 def order_for(lag: int, m: int, is_partial: bool) -> tuple[str, int] | None:
     """The order that a bar stands for: lag k·m sets P or Q to k. None for a lag beyond the sliders."""
-    if m > 1 and lag % m == 0 and lag // m <= HIGHEST_SEASONAL_ORDER:
+    if m > 1 and lag % m == 0 and lag // m <= HIGHEST_ORDERS["P"]:
         return "P" if is_partial else "Q", lag // m
-    return ("p" if is_partial else "q", lag) if lag <= HIGHEST_ORDER else None
+    return ("p" if is_partial else "q", lag) if lag <= HIGHEST_ORDERS["p"] else None
 
 
 def _culprits(parts: Array, lag: int, band: float) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from math import log
 
 import numpy as np
@@ -24,7 +25,11 @@ FAMILIAR_BONUS = 2.0
 SELECTION_PRICE = 2.0
 # A week of hours holds the daily season, and five years of weeks hold the yearly one of 52.18.
 MANY_REPEATS, SHORTEST_INNER, INNER_SHARE = 5, 4, 0.5
-WEAKEST_FURTHER_SEASON = 0.2
+NOTHING_LEFT = 0.005
+# A second or third season, or a very long one, needs this much evidence on top of its price.
+DOUBT = 3.0
+BLOCKS_PER_CYCLE = 12
+ECHO_WIDTH = 0.2
 _TRIES = 3
 
 
@@ -50,8 +55,11 @@ def find_periods(values: Array, calendar_period: int = 1) -> tuple[Period, ...]:
     known = [period.m for period in found if period.is_shown]
     while rest is not None and len(known) < MAX_SEASONS:
         if known:
-            rest = rest - decompose(rest, known[-1]).seasonal
-        best = _next_season(rest, known) if not is_flat(rest, np.ones(1)) else None
+            parts = decompose(rest, known[-1])
+            if parts.remainder.var() < NOTHING_LEFT * parts.seasonal.var():
+                break
+            rest = rest - parts.seasonal
+        best = _next_season(rest, known)
         if best is None:
             break
         known.append(best.period)
@@ -83,9 +91,7 @@ def suggest_period(values: Array, calendar_period: int = 1, is_dated: bool = Fal
         # On a calendar, an odd period is more often a business or solar cycle, which AR terms describe better.
         if period.m <= LONGEST_SUGGESTED and (period.m in FAMILIAR or not is_dated):
             return _suggested(period, f"The data repeat every {period.m} steps")
-        absent = (
-            f"The data swing about every {period.m:,} steps, which suits AR or Fourier terms better than m."
-        )
+        absent = f"A swing of about {period.m:,} steps suits AR or Fourier terms better than a season."
     return Suggested(1, absent)
 
 
@@ -104,17 +110,33 @@ def _prepared(values: Array) -> Array | None:
 
 def _next_season(values: Array, known: list[int]) -> Season | None:
     new = (m for m in _ranked(Evidence(values)) if not any(_echoes(m, period) for period in known))
-    for _, m in zip(range(_TRIES), new, strict=False):
+    for m in islice(new, _TRIES):
         measured = season(values, m)
-        if measured.beats_noise and (not known or measured.strength > WEAKEST_FURTHER_SEASON):
+        needs_more = bool(known) or m > LONGEST_SUGGESTED
+        if measured.beats_noise and (not needs_more or _is_beyond_doubt(values, measured)):
             return measured
     return None
+
+
+def _is_beyond_doubt(values: Array, found: Season) -> bool:
+    """Four lags cannot describe swings over hundreds of steps, so a long cycle is judged on block means."""
+    m = found.period
+    if m >= 2 * BLOCKS_PER_CYCLE:
+        edges = np.arange(0, len(values), m / BLOCKS_PER_CYCLE)
+        values, m = np.diff(np.interp(edges, np.arange(len(values)), values.cumsum())), BLOCKS_PER_CYCLE
+    if found.is_weak_evidence and found.period not in FAMILIAR:
+        return False
+    return m <= len(values) // 2 and Evidence(values).of(m) > _price(found.period) + DOUBT
+
+
+def _price(m: int) -> float:
+    return SELECTION_PRICE * log(m)
 
 
 def _ranked(evidence: Evidence) -> Iterator[int]:
     """The periods whose evidence outweighs the price of selection, best first."""
     periods = evidence.shortlist() | {m for m in (*ALWAYS_TRIED, *FAMILIAR) if m <= evidence.longest}
-    margins = {m: evidence.of(m) - SELECTION_PRICE * log(m) for m in periods}
+    margins = {m: evidence.of(m) - _price(m) for m in periods}
     passing = [m for m in periods if margins[m] > 0]
     for m in sorted(passing, key=lambda m: -margins[m] - FAMILIAR_BONUS * (m in FAMILIAR)):
         yield _inner_period(m, evidence.harmonic_power(m))
@@ -124,7 +146,8 @@ def _inner_period(m: int, power: Array) -> int:
     """The shorter season that makes up most of a cycle of m, if there is one."""
     for repeats in range(m // SHORTEST_INNER, 1, -1):
         could_hide = repeats >= MANY_REPEATS or (m % repeats and m not in FAMILIAR)
-        if could_hide and power[repeats - 1 :: repeats].sum() > INNER_SHARE * power.sum():
+        needed = INNER_SHARE if could_hide else 1 - NOTHING_LEFT
+        if power[repeats - 1 :: repeats].sum() > needed * power.sum():
             return round(m / repeats)
     return m
 
@@ -132,4 +155,4 @@ def _inner_period(m: int, power: Array) -> int:
 def _echoes(m: int, known: int) -> bool:
     """What removing a season leaves behind lies at or beside its harmonics."""
     harmonic = max(1, round(known / m))
-    return abs(m * harmonic / known - 1) < 0.05
+    return abs(known / m - harmonic) < ECHO_WIDTH

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
+import pandas as pd
 from scipy.special import betaincinv
 
 from lagscope.arrays import Array
@@ -86,13 +87,19 @@ def decompose(values: Array, m: int) -> Decomposition:
     return Decomposition(parts.trend, parts.seasonal, parts.resid)
 
 
-def recent(values: Array, m: int) -> Array:
-    return values[-max(RECENT_VALUES, RECENT_CYCLES * m) :]
+def decompose_series(data: pd.Series, m: int) -> pd.DataFrame:
+    """The trend, seasonal part and remainder on their dates. Gaps are filled for STL and have no remainder."""
+    data = data.loc[data.first_valid_index() : data.last_valid_index()]
+    parts = decompose(without_gaps(data.to_numpy()), m)
+    remainder = np.where(data.isna(), np.nan, parts.remainder)
+    return pd.DataFrame(
+        {"trend": parts.trend, "seasonal": parts.seasonal, "remainder": remainder}, data.index
+    )
 
 
 def season(values: Array, m: int) -> Season:
     """The strength 1 − var(remainder) / var(remainder + seasonal); zero without two full cycles."""
-    values = recent(values, m)
+    values = values[-max(RECENT_VALUES, RECENT_CYCLES * m) :]
     filled = without_gaps(values)
     observed = int(np.count_nonzero(~np.isnan(values)))
     if m < 2 or observed < MIN_CYCLES * m or is_flat(filled):

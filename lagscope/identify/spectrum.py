@@ -19,6 +19,9 @@ class Periodogram:
     periods: Array
     power: Array
 
+    def at(self, period: int) -> float:
+        return float(self.power[np.abs(self.periods - period).argmin()])
+
 
 def periodogram(values: Array) -> Periodogram:
     """Of values without gaps, around their trend line."""

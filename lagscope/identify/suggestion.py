@@ -70,7 +70,7 @@ class Identifier:
         return transform.apply(self.series.values)
 
     def _steadied(self) -> Array:
-        """Periods are sought before the transform is settled, so with the calendar's period as a first guess."""
+        """Periods are sought before the transform is settled, which here goes by the calendar's period."""
         return self.errors(suggest_transform(self.series.values, self.series.period).value).to_numpy()
 
     def _seasonal_difference(self, transform: Transform, m: int) -> Suggested[int]:
@@ -145,7 +145,7 @@ class Suggestion:
 
 
 def suggest(y: SeriesLike, choices: Choices | None = None, exog: pd.DataFrame | None = None) -> Suggestion:
-    """Suggest whatever `choices` leaves open. With regressors, the tests and orders are those of the errors."""
+    """Suggest whatever `choices` leaves open. With regressors, it is their errors that are tested."""
     return Identifier(as_series(y), exog).suggest(choices or Choices())
 
 

@@ -18,7 +18,7 @@ Coefficients = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Process:
-    """A SARIMA process with errors of variance 1. Coefficients start at lag 1 and have the signs of `Spec`."""
+    """A SARIMA process with errors of variance 1. Coefficients start at lag 1, with the signs of `Spec`."""
 
     ar: Coefficients = ()
     d: int = 0

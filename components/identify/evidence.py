@@ -1,0 +1,231 @@
+"""The tabs of the Stationarity page. Each computes its part only while it is open."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from components import jobs, text
+from components.chart import chart
+from components.figures import stationarity as figures
+from components.identify.common import choice_table
+from components.identify.settings import steadiness_at
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.errors import DataError
+from lagscope.identify.periods import LONGEST_SUGGESTED, Period
+from lagscope.identify.scaling import detrended, is_flat, without_gaps
+from lagscope.identify.seasonality import STRONG, decompose_series
+from lagscope.identify.spectrum import Periodogram, periodogram
+from lagscope.identify.spread import spread_level
+from lagscope.identify.steadiness import Steadiness, differencing_choices
+from lagscope.identify.suggestion import Identifier, Suggestion
+from lagscope.series.transforms import Transform
+
+_FEWEST_FOR_PERIODOGRAM = 6
+_FILLED = "Gaps are bridged by straight lines for the tests and the decomposition, and nowhere else."
+
+
+def tabs(work: Workspace, suggestion: Suggestion) -> None:
+    views = {
+        "Tests": _tests,
+        "Compare d and D": _differences,
+        "Periods": _periods,
+        "Decomposition": _decomposition,
+        "Season by season": _subseries,
+        "Spread and level": _spread,
+    }
+    for tab, view in zip(
+        st.tabs(list(views), key="evidence", on_change="rerun"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                view(work, suggestion)
+
+
+def _tests(work: Workspace, suggestion: Suggestion) -> None:
+    base = suggestion.base
+    now = steadiness_at(suggestion.identifier, base, base.d, base.D)
+    tests = (now.tests.adf, now.tests.kpss) if now else ()
+    rows = [
+        {
+            "Test": test.name,
+            "Assumes that": test.null,
+            "Statistic": f"{test.statistic:.3f}".replace("-", "−"),
+            "Lags": str(test.lags),
+            "p-value": text.markdown(test.p_text),
+            "At 5%": "rejected" if test.rejects else "not rejected",
+        }
+        for test in tests
+        if test
+    ]
+    if rows:
+        st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)
+    notes = [
+        "The two assume opposite things, so a small p-value is good news from ADF and bad news from KPSS."
+    ]
+    if work.series.data.hasnans:
+        notes.append(_FILLED)
+    if suggestion.identifier.exog is not None:
+        notes.append("With regressors, everything here but the transform is judged on the regression errors.")
+    st.caption(" ".join(notes))
+
+
+def _differences(work: Workspace, suggestion: Suggestion) -> None:
+    base = suggestion.base
+    found = (steadiness_at(suggestion.identifier, base, d, D) for d, D in differencing_choices(base))
+    rows = [row for row in found if row]
+    lowest = min((row.deviation for row in rows), default=0)
+    choice_table(
+        pd.DataFrame([_difference_row(row, lowest) for row in rows]),
+        [(row.d, row.D) == (base.d, base.D) for row in rows],
+        "differences",
+        lambda position: work.set_orders(d=rows[position].d, D=rows[position].D),
+        **{"Lag-1 ACF": st.column_config.NumberColumn(format="%.2f")},
+    )
+    st.caption(
+        "Take the fewest differences that pass the tests. The lowest standard deviation often marks them; "
+        "a lag-1 ACF of −0.5 or lower marks one too many."
+    )
+
+
+def _difference_row(row: Steadiness, lowest: float) -> dict[str, object]:
+    adf, kpss = row.tests.adf, row.tests.kpss
+    return {
+        "d": row.d,
+        "D": row.D,
+        "Standard deviation": f"{row.deviation:,.4g}" + (" (lowest)" if row.deviation == lowest else ""),
+        "Lag-1 ACF": row.lag_one,
+        "ADF p": adf and adf.p_text,
+        "KPSS p": kpss and kpss.p_text,
+        "The tests say": {"disagree": "mixed", "undecided": "mixed"}.get(
+            row.tests.outcome, row.tests.outcome
+        ),
+    }
+
+
+def _periods(work: Workspace, suggestion: Suggestion) -> None:
+    periods, spectrum = jobs.run(
+        "Looking for seasons", _periods_of, suggestion.identifier, suggestion.base.transform
+    )
+    left, right = st.columns((5, 4))
+    with left:
+        if spectrum:
+            chart(figures.periodogram_figure(spectrum, periods), "periodogram")
+    with right:
+        if periods:
+            choice_table(
+                pd.DataFrame(map(_period_row, periods)),
+                [period.m == suggestion.base.m for period in periods],
+                "periods",
+                lambda position: _use_period(work, periods[position].m),
+            )
+        else:
+            st.write("No period from 2 up to half the series' length stands out from noise.")
+        several = sum(period.is_shown for period in periods) > 1
+        st.caption(
+            f"A season of m puts peaks at m, m/2, m/3 and so on. Strength runs from 0 to 1, and above {STRONG} "
+            "calls for D = 1. “Noise” is the strength that pure noise passes once in a hundred."
+            + " A SARIMA model takes one period; Fourier regressors can carry the others."
+            * several
+        )
+
+
+@cached
+def _periods_of(
+    identifier: Identifier, transform: Transform
+) -> tuple[tuple[Period, ...], Periodogram | None]:
+    values = without_gaps(_errors(identifier, transform).to_numpy())
+    varies = len(values) >= _FEWEST_FOR_PERIODOGRAM and not is_flat(detrended(values), values)
+    return identifier.periods, periodogram(values) if varies else None
+
+
+def _period_row(period: Period) -> dict[str, object]:
+    season = period.season
+    finding = (
+        "not shown" if not period.is_shown else "weak: < 3 cycles" if season.is_weak_evidence else "shown"
+    )
+    return {
+        "m": period.m,
+        "From": "calendar" if period.from_calendar else "data",
+        "Strength": f"{season.strength:.2f}",
+        "Noise": f"{season.noise_strength:.2f}",
+        "Evidence": finding,
+    }
+
+
+def _use_period(work: Workspace, m: int) -> None:
+    if m > LONGEST_SUGGESTED:
+        raise DataError(f"A season of {m:,} steps is too long for m. Add Fourier regressors for it instead.")
+    work.set_orders(m=m)
+
+
+def _decomposition(work: Workspace, suggestion: Suggestion) -> None:
+    identifier, base = suggestion.identifier, suggestion.base
+    if _has_season(base.m, len(work.series)):
+        parts = jobs.run("Decomposing the series", _parts, identifier, base.transform, base.m)
+        chart(
+            figures.decomposition_figure(_errors(identifier, base.transform), parts),
+            "stl",
+            revision=base.transform,
+        )
+        st.caption(
+            "STL splits the series into a trend, a slowly changing season and a remainder. The lower two share "
+            "a scale: the smaller the remainder beside the season, the stronger the season. "
+            + _FILLED
+            * work.series.data.hasnans
+        )
+
+
+@cached
+def _parts(identifier: Identifier, transform: Transform, m: int) -> pd.DataFrame:
+    return decompose_series(_errors(identifier, transform), m)
+
+
+@cached
+def _errors(identifier: Identifier, transform: Transform) -> pd.Series:
+    return identifier.errors(transform)
+
+
+def _subseries(work: Workspace, suggestion: Suggestion) -> None:
+    base, n = suggestion.base, len(work.series)
+    if _has_season(base.m, n):
+        chart(
+            figures.subseries_figure(_errors(suggestion.identifier, base.transform), base.m),
+            "subseries",
+            revision=base,
+        )
+        st.caption(
+            f"Each short line follows one position in the season through the last "
+            f"{figures.subseries_cycles(n, base.m)} cycles. Means that differ show a season; "
+            "lines that run differently show that it changes."
+        )
+
+
+def _has_season(m: int, n: int) -> bool:
+    if m < 2 or n < 2 * m:
+        st.write("This needs a season length m of 2 or more, and two full cycles of it.")
+    return 2 <= m <= n // 2
+
+
+def _spread(work: Workspace, suggestion: Suggestion) -> None:
+    values = work.series.values
+    found = spread_level(values, suggestion.m.value)
+    if found is None:
+        st.write(
+            "This needs at least four stretches of the series that vary around different positive levels."
+        )
+        return
+    left, right = st.columns((5, 4))
+    with left:
+        chart(figures.spread_figure(found), "spread")
+    with right:
+        power = f"{found.power:g}".replace("-", "−")
+        st.write(text.markdown(suggestion.transform.reason))
+        st.caption(
+            "A slope of 0 means even swings, and a slope of 1 swings in proportion to the level, which the log "
+            f"cures. In general the Box-Cox λ is 1 minus the slope: here {power}. A fitted λ tends to forecast "
+            "worse than the log or nothing, so it is never applied unasked."
+        )
+        if np.nanmin(values) > 0 and found.power not in (0, 1):
+            change = ("choices.transform", Transform(found.power))
+            st.button(f"Use Box-Cox with λ = {power}", on_click=work.set, args=change)

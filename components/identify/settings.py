@@ -1,0 +1,124 @@
+"""The top of the Stationarity page: the four settings, each with its suggestion, and the verdict on them."""
+
+import streamlit as st
+
+from components import controls, jobs, text
+from components.figures.base import Figure
+from components.figures.stationarity import before_after_figure
+from components.identify.common import differenced, steps_taken
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.errors import LagscopeError
+from lagscope.identify.candidates import Ranking
+from lagscope.identify.differencing import p_phrase
+from lagscope.identify.steadiness import Steadiness, over_differencing, rolling_window, steadiness
+from lagscope.identify.suggested import Suggested
+from lagscope.identify.suggestion import Identifier, Suggestion
+from lagscope.model import warmup
+from lagscope.model.spec import Spec
+from lagscope.monitor import Monitor
+from lagscope.series.transforms import Transform
+
+_ICONS = {"stationary": "check_circle", "not stationary": "warning"}
+
+
+def settings(work: Workspace) -> Suggestion:
+    """The controls stay in reach when the series cannot take the chosen transform."""
+    transform, m, D, d = st.columns(4, gap="medium")
+    try:
+        suggestion = work.suggestion
+        reasons = jobs.run("Testing the series", _reasons, suggestion)
+    except LagscopeError:
+        with transform:
+            controls.transform_picker(Spec(transform=work.analysis.choices.transform or Transform()))
+        raise
+    base = suggestion.base
+    with transform:
+        controls.transform_picker(base)
+    for name, column in zip("mDd", (m, D, d), strict=True):
+        with column:
+            controls.order_slider(name, base)
+    for name, column, suggested in zip(
+        ("transform", *"mDd"), st.columns(4, gap="medium"), reasons, strict=True
+    ):
+        with column:
+            _reason(work, name, suggested, getattr(base, name))
+            if name == "d" and (base.d, base.D, suggested.value) == (0, 1, 0):
+                hint = "After a seasonal difference KPSS often misses a slow drift. A backtest can decide."
+                _offer(work, "d", 1, "Try d = 1 too", help=hint)
+    return suggestion
+
+
+@cached
+def steadiness_of(identifier: Identifier, transform: Transform, d: int, D: int, m: int) -> Steadiness | None:
+    return steadiness(transform.apply(identifier.series.values), d, D, m, identifier.exog)
+
+
+def steadiness_at(identifier: Identifier, base: Spec, d: int, D: int) -> Steadiness | None:
+    return jobs.run("Testing the series", steadiness_of, identifier, base.transform, d, D, base.m if D else 1)
+
+
+@cached
+def ranking_of(suggestion: Suggestion, *, monitor: Monitor | None = None) -> Ranking:
+    return suggestion.ranking(monitor)
+
+
+@cached
+def picture(identifier: Identifier, base: Spec) -> Figure:
+    data, title = identifier.series.data, f"After: {steps_taken(identifier, base)}"
+    return before_after_figure(data, differenced(identifier, base), title, rolling_window(len(data), base.m))
+
+
+def verdict(suggestion: Suggestion, now: Steadiness) -> None:
+    tests, base = now.tests, suggestion.base
+    p_values = " · ".join(f"{test.name} {p_phrase(test)}" for test in (tests.adf, tests.kpss) if test)
+    sentence = f"**{tests.verdict}** {tests.explanation}"
+    outcome = tests.outcome
+    if suggestion.D.value > base.D:
+        outcome = "not stationary"
+        sentence = f"**A strong season is left: try D = 1.** Neither test can see it. {tests.verdict}"
+    elif outcome == "not stationary" and base.d + base.D < 2:
+        sentence += f" Try d = {base.d + 1}."
+    alert = {"stationary": st.success, "not stationary": st.warning}.get(outcome, st.info)
+    figures = f" :gray[{text.markdown(p_values)}]" if p_values else ""
+    alert(sentence + figures, icon=f":material/{_ICONS.get(outcome, 'help')}:")
+
+
+def over_differencing_warning(suggestion: Suggestion, now: Steadiness) -> None:
+    base = suggestion.base
+    signs = jobs.run("Testing the series", _signs, suggestion.identifier, base, now)
+    # The page does not wait for the engine to compile.
+    if base.d + base.D and warmup.is_ready():
+        edge = jobs.run("Suggesting a model", ranking_of, suggestion).edge
+        if edge and edge.simpler.lost < base.lost and not edge.needs_regressors:
+            signs = [*signs, f"the best-fitting model has a {edge.summary}".replace("a MA", "an MA")]
+    if signs:
+        st.warning(
+            f"**Perhaps one difference too many:** {', and '.join(signs)}. "
+            "A needless difference adds noise and widens the forecast intervals.",
+            icon=":material/warning:",
+        )
+
+
+@cached
+def _signs(identifier: Identifier, base: Spec, now: Steadiness) -> list[str]:
+    return over_differencing(base.transform.apply(identifier.series.values), now, base.m, identifier.exog)
+
+
+@cached
+def _reasons(suggestion: Suggestion) -> tuple[Suggested, ...]:
+    return suggestion.transform, suggestion.m, suggestion.D, suggestion.d
+
+
+def _reason(work: Workspace, name: str, suggested: Suggested, in_force: object) -> None:
+    value = (
+        (suggested.value.label or "no transform") if name == "transform" else f"{name} = {suggested.value}"
+    )
+    st.caption(f"**Suggested: {value}.** {text.markdown(suggested.reason)}")
+    if suggested.value != in_force:
+        _offer(work, name, None, f"Use {value}")
+
+
+def _offer(work: Workspace, name: str, value: int | None, label: str, help: str | None = None) -> None:
+    change = (f"choices.{name}", value)
+    st.button(label, key=f"offer_{name}", help=help, on_click=work.set, args=change)

@@ -1,0 +1,40 @@
+"""Which p, q, P and Q are worth trying?"""
+
+import streamlit as st
+
+from components import guard, jobs
+from components.chart import chart
+from components.figures.correlogram import correlogram_figure
+from components.identify import bars, common, reading
+from components.identify.candidates import candidates
+
+work = guard.with_data()
+st.title("ACF / PACF")
+suggestion = work.suggestion
+identifier, base = suggestion.identifier, suggestion.base
+data = jobs.run("Differencing the series", common.differenced, identifier, base)
+view = reading.options(work, base, len(data))
+
+shown = jobs.run("Correlating", reading.correlogram_of, identifier, base, view.lags, view.level)
+bar = bars.picked(work, shown)
+figure = correlogram_figure(shown, base.m, view.lag_zero, bar and (bar.plot, bar.lag))
+chart(figure, key="correlogram", on_click=lambda click: bars.pick(work, click), revision=(base, view))
+with st.container(border=bool(bar)), guard.sentences():
+    if bar:
+        bars.inspector(work, bar, data, shown, base.m)
+    else:
+        st.caption(
+            f"Series: {common.steps_taken(identifier, base)}. Click a bar to see what it is made of. "
+            f"About one bar in {100 // (100 - view.level)} leaves the cone by chance, "
+            "so there are several candidates, ranked by BIC."
+        )
+
+# The reading does not depend on how many lags are drawn.
+found = jobs.run("Correlating", reading.correlogram_of, identifier, base, None, view.level)
+reading.signatures(found, base.m)
+with st.container(), guard.sentences():
+    candidates(work, suggestion)
+rules = st.expander("What each rule of thumb gives", key="rules_of_thumb", on_change="rerun")
+if rules.open:
+    with rules:
+        reading.rules(work, found, base.m)
