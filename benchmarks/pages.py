@@ -28,6 +28,7 @@ QUIET_MS = 500
 KEYS = {"+": "ArrowRight", "-": "ArrowLeft"}
 # The same stopwatch for both pages: from the user's input to the frame after the last change to any chart.
 STOPWATCH = """
+window.began = 0;
 for (const input of ['keydown', 'click', 'change'])
     addEventListener(input, event => { window.began = event.timeStamp; window.painted = 0 }, true);
 const afterPaint = new MessageChannel();
@@ -78,8 +79,7 @@ def stock_ms(browser: Browser, folder: Path, case: Case) -> float:
     private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
     given = {"STOCK_FILE": str(case.csv(folder)), "STOCK_ORDERS": orders, "PYTHONWARNINGS": "ignore"}
     with opened(browser, folder, *private, **given) as (tab, _):
-        tab.open().page.evaluate("window.began = 0")
-        return geometric_mean(move_ms(tab, case))
+        return geometric_mean(move_ms(tab.open(), case))
 
 
 def our_ms(tab: Tab, folder: Path, case: Case) -> list[float]:

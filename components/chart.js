@@ -7,12 +7,15 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
   const plot = (parentElement.plot ??= parentElement.appendChild(document.createElement("div")));
   const turn = (plot.turn = {});
   await import(new URL("PLOTLY_FILE", loadedAt));
+  if (!data?.length) return;
   const style = getComputedStyle(plot);
   const [color, bgcolor] = ["text", "background"].map((part) => style.getPropertyValue(`--st-${part}-color`));
   const json = new TextDecoder().decode(data);
   if (plot.turn !== turn || plot.drawn === color + json) return;
   const isNew = !plot.drawn;
   plot.drawn = color + json;
+  // Streamlit's tabs search their content for a focusable element on every run; this ends the search early.
+  plot.tabIndex = 0;
 
   const figure = (plot.figure = JSON.parse(json));
   const theme = { font: { color, family: style.fontFamily, size: 12 } };

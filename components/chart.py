@@ -28,6 +28,11 @@ class Click:
     custom: Any
 
 
+def preload() -> None:
+    """Have the browser load plotly.js while the user is still choosing a file."""
+    _mount(key="preload", data=b"")
+
+
 def chart(
     figure: Figure, key: str, on_click: Callable[[Click], object] | None = None, revision: object = None
 ) -> None:

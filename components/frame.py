@@ -4,20 +4,20 @@ from pathlib import Path
 
 import streamlit as st
 
-from components import guard, project, sidebar, text, upload, workspace
+from components import chart, guard, project, sidebar, text, upload, workspace
 from components.navigation import FOLDER, PAGES, page
 from components.workspace import Workspace
 
 _ICON = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 _WORDMARK = Path(__file__).with_name("wordmark.svg").read_text(encoding="utf-8")
+_SIDEBAR_WIDTH = 250
 _MODEL_PAGES = ("model", "compare", "forecast")
 _STYLE = Path(__file__).with_name("frame.css")
 
 
 def show() -> None:
-    st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=_ICON)
     current = st.navigation([page(name) for name in PAGES if (FOLDER / f"{name}.py").exists()])
-    st.set_page_config(page_title=f"{current.title} · Lagscope")
+    st.set_page_config(f"{current.title} · Lagscope", _ICON, "wide", _SIDEBAR_WIDTH)
     st.html(_STYLE)
     st.logo(_WORDMARK, icon_image=_ICON, size="large")
     work = workspace.current()
@@ -28,6 +28,8 @@ def show() -> None:
         model_place = st.container()
         project.menu(work)
         sidebar.way_back(work)
+        if work.analysis.source is None:
+            chart.preload()
     guard.begin_page()
     # A suggested model takes fits and may wait for the engine, so a page that can do without it goes first.
     if current.url_path in _MODEL_PAGES:

@@ -66,9 +66,9 @@ def run(
         return function(*args, **kwargs)  # type: ignore[no-any-return]
     running, name = _running(), _name(function)
     job = running.get(name)
-    if job is None or job.key != key or job.monitor.stop[0]:
+    if job is None or job.key != (function, key) or job.monitor.stop[0]:
         cancel(function)
-        job = running[name] = _Job(key)
+        job = running[name] = _Job((function, key))
         threading.Thread(target=job.work, args=(function, args, kwargs), daemon=True).start()
     job.claims += 1
     claim = job.claims

@@ -1,5 +1,6 @@
 """What the web server adds to Streamlit's: plotly.js, the Host check and the cookie that names a browser."""
 
+import gc
 import secrets
 import threading
 from collections.abc import AsyncIterator
@@ -16,6 +17,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from lagscope.model import warmup
 
 BROWSER_COOKIE = "lagscope_browser"
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
@@ -41,9 +44,11 @@ async def warming_up(_: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     import_module("components.frame")
-    import_module("lagscope.model.warmup").start()
     for name in _SLOW_IMPORTS:
         import_module(name)
+    warmup.wait()
+    # The libraries' objects stay for good. Walking them in a full collection would stall a slider.
+    gc.freeze()
 
 
 async def _plotly_js(_: Request) -> FileResponse:

@@ -62,11 +62,13 @@ class Workspace:
     def load(self, source: Source, options: ReadOptions | None = None, force: bool = False) -> None:
         """Open a data or project file. Unless forced, an unreadable one raises and displaces no good one."""
         candidate = _analysis_of(source) if options is None else Analysis(source, options)
-        if not force and _problem(self.analysis) is None:
-            problem = _problem(candidate)
-            if problem and not isinstance(problem, Ambiguity):
-                raise problem
+        before, could_be_read = replace(self), _problem(self.analysis) is None
+        # Taken before it is read, so that leaving the page during a slow read does not lose the upload.
         self.open(candidate)
+        problem = _problem(candidate) if could_be_read and not force else None
+        if problem and not isinstance(problem, Ambiguity):
+            vars(self).update(vars(before))
+            raise problem
 
     def open(self, analysis: Analysis) -> None:
         if _problem(self.analysis) is None:

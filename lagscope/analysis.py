@@ -11,6 +11,7 @@ from lagscope.model.fit import Fit
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
 from lagscope.outlook import ForecastOptions, Outlook, future_of
+from lagscope.regressors.checks import collinear_remedied
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
 from lagscope.selection.pins import Pin
@@ -83,9 +84,13 @@ def suggestion_of(reading: Reading, plan: RegressorPlan, choices: Choices) -> Su
 def spec_of(
     reading: Reading, plan: RegressorPlan, choices: Choices, *, monitor: Monitor | None = None
 ) -> Spec:
-    return suggestion_of(reading, plan, choices).resolve(monitor)
+    suggestion = suggestion_of(reading, plan, choices)
+    with collinear_remedied(design_of(reading, plan), suggestion.base):
+        return suggestion.resolve(monitor)
 
 
 @cached
 def fit_of(reading: Reading, plan: RegressorPlan, spec: Spec, *, monitor: Monitor | None = None) -> Fit:
-    return estimate(reading.series, spec, design_of(reading, plan).matrix, monitor)
+    design = design_of(reading, plan)
+    with collinear_remedied(design, spec):
+        return estimate(reading.series, spec, design.matrix, monitor)

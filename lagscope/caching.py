@@ -23,6 +23,7 @@ MAX_ENTRIES = 64
 MAX_BYTES = 100 * 2**20
 # The newest results stay whatever their size, or a page would compute them again on every run.
 MIN_ENTRIES = 2
+SAMPLED_ITEMS = 100
 
 
 class cached(Generic[P, T]):
@@ -93,7 +94,8 @@ def footprint(value: Any) -> int:
     if isinstance(value, pd.Series | pd.DataFrame):
         return 8 * (value.size + len(value))
     if isinstance(value, tuple | list):
-        return sum(map(footprint, value))
+        sample = value[:: len(value) // SAMPLED_ITEMS + 1]
+        return sum(map(footprint, sample)) * len(value) // max(len(sample), 1)
     if isinstance(value, dict):
         return sum(map(footprint, value.values()))
     if is_dataclass(value):

@@ -18,7 +18,7 @@ SCREEN = {"width": 1366, "height": 768}
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-    && [...document.querySelectorAll('.stBidiComponent')].every(chart => chart.querySelector('.main-svg'))"""
+    && !document.querySelector('.stMain .stBidiComponent:not(:has(.main-svg))')"""
 # Counts finished runs, so that an action can wait for the run that it causes.
 COUNT_RUNS = """window.runs = 0;
     new MutationObserver(changes => {

@@ -50,7 +50,7 @@ def test_a_long_series_is_thinned_and_a_zoom_shows_every_point(new_tab, tmp_path
     tab.page.wait_for_function(
         """([plot, wanted]) => {
             const axis = plot._fullLayout.xaxis, [start, end] = axis.range.map(axis.r2c);
-            return plot.calcdata[0].filter(point => point.x >= start && point.x <= end).length === wanted }""",
+            return plot.calcdata[0].filter(({x}) => x >= start && x <= end).length === wanted }""",
         arg=[plot.element_handle(), wanted],
     )
 
