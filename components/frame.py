@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from components import chart, guard, project, sidebar, text, upload, workspace
+from components import chart, guard, practice, project, sidebar, text, upload, workspace
 from components.navigation import FOLDER, PAGES, page
 from components.workspace import Workspace
 
@@ -27,6 +27,7 @@ def show() -> None:
         sidebar.summary(work)
         model_place = st.container()
         project.menu(work)
+        practice.reveal(work)
         sidebar.way_back(work)
         if work.analysis.source is None:
             chart.preload()

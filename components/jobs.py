@@ -53,7 +53,7 @@ def run(
     function: Callable[..., T],
     *args: Any,
     place: DeltaGenerator | None = None,
-    on_stop: Callable[[], object] | None = None,
+    on_stop: Callable[[], None] | None = None,
     **kwargs: Any,
 ) -> T:
     """Call `function`, with a `monitor` if it takes one. Make it `@cached`, or each run repeats it.
@@ -63,7 +63,7 @@ def run(
     """
     key = call_key(args, kwargs)
     if isinstance(function, cached) and key in function:
-        return function(*args, **kwargs)  # type: ignore[no-any-return]
+        return function(*args, **kwargs)
     running, name = _running(), _name(function)
     job = running.get(name)
     if job is None or job.key != (function, key) or job.monitor.stop[0]:
@@ -83,7 +83,7 @@ def run(
     if job.monitor.stop[0]:
         # A newer run of this session took the job's place, and this one has yet to notice its own end.
         st.stop()
-    return job.outcome.result()  # type: ignore[no-any-return]
+    return job.outcome.result()
 
 
 def cancel(function: Callable[..., Any]) -> None:
@@ -101,9 +101,7 @@ def _name(function: Callable[..., Any]) -> str:
     return f"{function.__module__}.{function.__qualname__}"
 
 
-def _show_progress(
-    job: _Job, label: str, place: DeltaGenerator, on_stop: Callable[[], object] | None
-) -> None:
+def _show_progress(job: _Job, label: str, place: DeltaGenerator, on_stop: Callable[[], None] | None) -> None:
     box = place.container()
     bar = box.empty()
     if on_stop:

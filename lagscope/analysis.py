@@ -14,6 +14,7 @@ from lagscope.outlook import ForecastOptions, Outlook, future_of
 from lagscope.regressors.checks import collinear_remedied
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
+from lagscope.selection.blend import Blend, outlook_of
 from lagscope.selection.pins import Pin
 from lagscope.series.reading import Reading, ReadOptions, Source, read
 
@@ -55,7 +56,10 @@ class Analysis:
 
     def outlook(self, monitor: Monitor | None = None) -> Outlook:
         future = future_of(self.design(), self.forecast.horizon)
-        return Outlook.of(self.fit(monitor), future, self.forecast)
+        if not self.forecast.blend:
+            return Outlook.of(self.fit(monitor), future, self.forecast)
+        blend = blend_of(self.reading(), self.plan, self.suggestion().base.m, monitor=monitor)
+        return outlook_of(blend, future, self.forecast)
 
 
 @cached
@@ -94,3 +98,8 @@ def fit_of(reading: Reading, plan: RegressorPlan, spec: Spec, *, monitor: Monito
     design = design_of(reading, plan)
     with collinear_remedied(design, spec):
         return estimate(reading.series, spec, design.matrix, monitor)
+
+
+@cached
+def blend_of(reading: Reading, plan: RegressorPlan, m: int, *, monitor: Monitor | None = None) -> Blend:
+    return Blend.of(reading.series, m, design_of(reading, plan).matrix, monitor)

@@ -84,7 +84,7 @@ def key_of(value: Any) -> Hashable:
         return digest(pd.DataFrame(value))
     if isinstance(value, tuple | list):
         return tuple(map(key_of, value))
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def footprint(value: Any) -> int:
