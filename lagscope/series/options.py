@@ -1,9 +1,9 @@
 """A file, and the choices that say how to read it."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from lagscope.errors import DataError
 
@@ -11,6 +11,14 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal[".", ","]
 Rule = Literal["sum", "mean", "first", "last", "count"]
 EmptyPeriods = Literal["gaps", "zeros"]
+
+_LISTED = {
+    "date_order": DateOrder,
+    "decimal": DecimalMark,
+    "repeats": Rule,
+    "empty": EmptyPeriods,
+    "resample_by": Rule,
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,41 @@ class ReadOptions:
     resample: str | None = None
     resample_by: Rule = "sum"
     keep_partial: bool = False
+
+    def __post_init__(self) -> None:
+        for name, kind in _LISTED.items():
+            if getattr(self, name) not in (None, *get_args(kind)):
+                allowed = ", ".join(map(repr, get_args(kind)))
+                raise DataError(f"{name} cannot be {getattr(self, name)!r}. Use one of {allowed}.")
+
+    @classmethod
+    def of(cls, **given: Any) -> "ReadOptions":
+        """From keywords as a caller finds them natural: one name for a tuple of names, a number for a label."""
+        names = [option.name for option in fields(cls)]
+        if unknown := given.keys() - set(names):
+            raise DataError(f"{min(unknown)!r} is not a reading option. Use {', '.join(names)}.")
+        options = {name: value for name, value in given.items() if value is not None}
+        try:
+            for name in options.keys() & {
+                "sheet",
+                "value",
+                "select",
+                "frequency",
+                "resample",
+                "start",
+                "since",
+                "until",
+            }:
+                options[name] = str(options[name])
+            for name in options.keys() & {"date", "series_by", "missing_codes"}:
+                items = [options[name]] if isinstance(options[name], str | int | float) else options[name]
+                options[name] = tuple(map(float if name == "missing_codes" else str, items))
+            options["masked"] = tuple((str(since), str(until)) for since, until in options.get("masked", ()))
+        except (TypeError, ValueError):
+            raise DataError(
+                "Give date and series_by as names, missing_codes as numbers, and masked as pairs of dates."
+            ) from None
+        return cls(**options)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,342 @@
+"""One series out of a parsed file: which column and rows are meant, and the steps from there to a calendar."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lagscope.arrays import Array
+from lagscope.errors import DataError
+from lagscope.series.calendar import DAY, Calendar, Integers, Stamps
+from lagscope.series.limits import MAX_POINTS, check_points
+from lagscope.series.options import ReadOptions, Rule
+from lagscope.series.spacing import infer_calendar
+from lagscope.series.steps import adjust
+from lagscope.series.steps.codes import Suspect, find_suspects
+from lagscope.series.steps.numbers import describe
+from lagscope.series.steps.panel import TOTAL
+from lagscope.series.steps.parsing import Parsed
+from lagscope.series.steps.placing import place
+from lagscope.series.steps.regular import Regular, combine_frame, make_regular
+from lagscope.series.steps.rows import one_frequency
+from lagscope.series.steps.table import Column
+from lagscope.series.steps.words import LEVEL_WORDS, words_of
+from lagscope.series.timeseries import TimeSeries
+from lagscope.series.wording import counted, named, quoted
+
+ROW_COUNT = "Number of rows"
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """`column` is None when the rows are counted. `member` names the series within a long or wide file."""
+
+    column: Column | None
+    member: str | None
+    rows: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Extract:
+    """`labels` holds the date, or the position, of each of `choice.rows`."""
+
+    series: TimeSeries
+    choice: Choice
+    labels: Stamps | Integers
+    calendar: Calendar | None
+    hidden: pd.Series
+    suspects: tuple[Suspect, ...]
+    codes: tuple[float, ...]
+    rule: Rule | None
+    frequency: str | None
+
+
+def extract(parsed: Parsed, options: ReadOptions) -> Extract:
+    notes = list(parsed.notes)
+    choice = choose(parsed, options, notes)
+    values = _values(parsed, choice, notes)
+    suspects = find_suspects(values)
+    values, codes = _without_codes(values, suspects, options, notes)
+    labels, calendar = _labels(parsed, choice.rows, options, notes)
+    is_used = ~np.isnan(values) & adjust.within(labels, options.since, options.until)
+    _check_used(is_used, values, choice, options, notes)
+    used = slice(None) if is_used.all() else is_used
+    rule = frequency = None
+    if labels.dtype.kind == "M":
+        regular = _regular(labels[used], values[used], choice, _with_frequency(options, calendar), notes)
+        rule, frequency = regular.rule, regular.calendar.name
+        regular = adjust.resample(regular, options, notes) if options.resample else regular
+        calendar, data = (
+            regular.calendar,
+            pd.Series(regular.values, _date_index(regular.dates, regular.calendar)),
+        )
+    else:
+        data = _numbered(labels[used], values[used], options)
+        frequency = calendar.name if calendar else None
+    period, step = (
+        calendar.period if calendar else 1,
+        calendar.step if calendar and labels.dtype.kind == "M" else None,
+    )
+    calendar = calendar if step else None
+    data, hidden = _masked(data.rename(_name(parsed, choice)), calendar, options, notes)
+    series = TimeSeries(data, period, (), step)
+    _note_gaps(series, hidden, notes)
+    return Extract(
+        replace(series, notes=tuple(notes)),
+        choice,
+        labels,
+        calendar,
+        hidden,
+        suspects,
+        codes,
+        rule,
+        frequency,
+    )
+
+
+def other_columns(parsed: Parsed, found: Extract) -> pd.DataFrame:
+    """The file's other columns on the series' calendar, running on as far as any has a value."""
+    index, choice = found.series.data.index, found.choice
+    frame = parsed.frame(
+        [
+            column
+            for column in parsed.others
+            if column is not choice.column and column not in parsed.table.labels
+        ],
+        choice.rows,
+    )
+    if not len(frame.columns):
+        return pd.DataFrame(index=index)
+    labels, calendar = found.labels, found.calendar
+    if calendar is None:
+        slots = labels - index[0]
+    else:
+        dates = index.to_numpy()
+        steps = (
+            calendar.holding(labels)
+            if found.rule or found.frequency != calendar.name
+            else calendar.nearest(labels)
+        )
+        last = int(calendar.holding(dates[-1:])[0]) - int(calendar.is_closed(dates[-1:])[0])
+        starts = np.where(calendar.is_closed(labels), labels.astype("datetime64[D]"), calendar.dates(steps))
+        slots = np.where(
+            (steps > last) & ~calendar.is_closed(labels),
+            len(index) + steps - last - 1,
+            pd.Index(dates).get_indexer(starts),
+        )
+    is_kept = (slots >= 0) & (slots < len(index) + MAX_POINTS) & frame.notna().any(axis=1).to_numpy()
+    length = max(len(index), int(slots[is_kept].max(initial=0)) + 1)
+    frame = combine_frame(frame[is_kept], slots[is_kept], length)
+    return frame.set_axis(
+        index.append(found.series.future_index(length - len(index))) if length > len(index) else index
+    )
+
+
+def choose(parsed: Parsed, options: ReadOptions, notes: list[str]) -> Choice:
+    table, value, select = parsed.table, options.value, options.select
+    # In a wide file the series' name is a label, and in a plain one it is a heading. Either option may give it.
+    if table.is_turned and value and not table.find(value):
+        value, select = None, select or value
+    elif select and not value and parsed.panel is None and table.find(select):
+        value, select = select, None
+    member, rows = choose_rows(parsed, select, notes)
+    if parsed.timeline:
+        rows = one_frequency(parsed.timeline.dates, rows, options.frequency, notes)
+    if value == ROW_COUNT and parsed.timeline and not table.find(value):
+        return Choice(None, member, rows)
+    return Choice(table.column(value) if value else _likeliest(parsed, rows, options, notes), member, rows)
+
+
+def choose_rows(parsed: Parsed, select: str | None, notes: list[str]) -> tuple[str | None, Integers]:
+    panel = parsed.panel
+    if panel is None:
+        if select and not (
+            parsed.table.find(select) or (parsed.table.is_turned and parsed.options.value == select)
+        ):
+            raise DataError(
+                f"The file has no series named {quoted(select)}. Leave the selection out, or check its spelling."
+            )
+        return None, parsed.rows
+    if select == TOTAL:
+        return TOTAL, parsed.rows
+    member = panel.find(select, parsed.undated[:30]) if select else 0
+    if member is None:
+        raise panel.missing(select or "")
+    if len(panel.names) > 1:
+        keys = named([key.name for key in panel.keys])
+        which = "This is" if select else "Used the first,"
+        notes.append(
+            f"The file holds {len(panel.names):,} series, told apart by {keys}. {which} {quoted(panel.names[member])}."
+        )
+    return panel.names[member], panel.rows_of(member)
+
+
+def _likeliest(parsed: Parsed, rows: Integers, options: ReadOptions, notes: list[str]) -> Column | None:
+    column = parsed.likeliest_value()
+    if column is None and parsed.timeline:
+        stamps = parsed.timeline.dates.stamps[rows]
+        is_log = len(np.unique(stamps)) < 0.9 * len(stamps) or (
+            len(stamps) > 20 and infer_calendar(stamps) is None
+        )
+        if is_log or options.repeats == "count":
+            notes.append("No column holds an amount, so the rows themselves are counted.")
+            return None
+    if column is None and not parsed.numeric:
+        names = named([other.name for other in parsed.table.columns], 8)
+        raise DataError(
+            f"None of the file's columns ({names}) holds numbers to forecast. Choose a table that has one."
+        )
+    column = column or parsed.numeric[-1]
+    if len(parsed.measures) > 1:
+        notes.append(f"Used {quoted(column.name)}, one of {len(parsed.numeric):,} columns of numbers.")
+    return column
+
+
+def _values(parsed: Parsed, choice: Choice, notes: list[str]) -> Array:
+    if choice.column is None:
+        return np.ones(len(choice.rows))
+    if parsed.timeline and choice.column in parsed.timeline.columns:
+        raise DataError(f"{quoted(choice.column.name)} holds the dates. Choose another column as the value.")
+    numbers = parsed.numbers(choice.column)
+    notes += describe(numbers, choice.rows, parsed.table.rows)
+    return numbers.values[choice.rows]
+
+
+def _without_codes(
+    values: Array, suspects: tuple[Suspect, ...], options: ReadOptions, notes: list[str]
+) -> tuple[Array, tuple[float, ...]]:
+    codes = options.missing_codes
+    if codes is None:
+        codes = tuple(suspect.code for suspect in suspects if suspect.is_evident)
+        notes += (
+            f"{suspect.code:g} ({counted(suspect.count, 'cell')}) may be a code for a missing value. It was kept as a number."
+            for suspect in suspects
+            if not suspect.is_evident
+        )
+    for code in codes:
+        if count := np.count_nonzero(values == code):
+            notes.append(f"Took {code:g} ({counted(count, 'cell')}) as a code for a missing value.")
+            values = np.where(values == code, np.nan, values)
+    return values, codes
+
+
+def _labels(
+    parsed: Parsed, rows: Integers, options: ReadOptions, notes: list[str]
+) -> tuple[Stamps | Integers, Calendar | None]:
+    """Each row's date. Without real dates: its position, or its date counted from the given start."""
+    dates = parsed.timeline.dates if parsed.timeline else None
+    if dates and dates.has_years:
+        return dates.stamps if len(rows) == len(dates.stamps) else dates.stamps[rows], None
+    own = infer_calendar(dates.stamps[rows]) if dates else None
+    if dates and own and own.length >= DAY and len(np.unique(dates.stamps[rows])) == len(rows):
+        steps = place(dates.stamps[rows], own).slots
+        notes.append(f"The dates name no calendar year, so the values are taken as {own.name}, in order.")
+    else:
+        own, steps = None, _positions(parsed, rows)
+        if not options.start:
+            notes.append("Found no dates, so the values are numbered in the file's order.")
+    check_points(int(steps.max()) + 1)
+    frequency = options.frequency or (own.name if own and own.name in adjust.FREQUENCIES else None)
+    if not options.start:
+        return steps, adjust.counted_calendar(None, frequency) if frequency else None
+    calendar = adjust.counted_calendar(options.start, frequency)
+    stamps = adjust.dates_from(options.start, calendar, steps)
+    notes.append(f"Dated the rows as {calendar.name}, from {calendar.label(stamps.min())}.")
+    return stamps, calendar
+
+
+def _positions(parsed: Parsed, rows: Integers) -> Integers:
+    """In a file of one column an empty line is a missing value, unless such lines only space the rows out."""
+    numbers = parsed.table.rows[rows]
+    is_one_column = len(parsed.table.columns) == 1 and len(rows) > 1 and np.median(np.diff(numbers)) == 1
+    return numbers - numbers[0] if is_one_column else np.arange(len(rows))
+
+
+def _check_used(
+    is_used: np.ndarray, values: Array, choice: Choice, options: ReadOptions, notes: list[str]
+) -> None:
+    present = np.count_nonzero(~np.isnan(values))
+    if not present:
+        where = f" for {quoted(choice.member)}" if choice.member else ""
+        name = quoted(choice.column.name if choice.column else ROW_COUNT)
+        raise DataError(f"The column {name} has no numbers{where}. Choose another.")
+    if not is_used.any():
+        raise DataError("No values lie in the chosen range of dates. Widen it.")
+    if left_out := present - np.count_nonzero(is_used):
+        notes.append(f"Left out {counted(left_out, 'row')} outside the chosen range.")
+
+
+def _with_frequency(options: ReadOptions, calendar: Calendar | None) -> ReadOptions:
+    return (
+        replace(options, frequency=calendar.step.freqstr) if calendar and not options.frequency else options
+    )
+
+
+def _regular(
+    stamps: Stamps, values: Array, choice: Choice, options: ReadOptions, notes: list[str]
+) -> Regular:
+    if choice.column is None:
+        options = replace(options, repeats="count")
+    elif choice.member == TOTAL:
+        options = replace(options, repeats=options.repeats or "sum")
+        counts = np.unique(stamps, return_counts=True)[1]
+        if short := np.count_nonzero(counts < counts.max()):
+            notes.append(
+                f"Some series have no value on {counted(short, 'date')}, where the total is of the others."
+            )
+    adds_up = choice.column is None or LEVEL_WORDS.isdisjoint(words_of(choice.column.name))
+    regular = make_regular(stamps, values, options, adds_up, notes)
+    if options.empty == "zeros" and (empty := np.count_nonzero(np.isnan(regular.values))):
+        notes.append(f"Set {counted(empty, 'period')} without a value to zero.")
+        return replace(regular, values=np.nan_to_num(regular.values))
+    return regular
+
+
+def _numbered(positions: Integers, values: Array, options: ReadOptions) -> pd.Series:
+    if options.resample:
+        raise DataError("The series has no dates to resample by. Give its start and frequency first.")
+    index = pd.RangeIndex(int(positions.min()), int(positions.max()) + 1)
+    data = pd.Series(values, positions).reindex(index).set_axis(index)
+    return data.fillna(0) if options.empty == "zeros" else data
+
+
+def _date_index(dates: Stamps, calendar: Calendar) -> pd.DatetimeIndex:
+    if calendar.is_closed(dates).any():
+        return pd.DatetimeIndex(dates, name="date")
+    return pd.date_range(dates[0], periods=len(dates), freq=calendar.step, unit="us", name="date")
+
+
+def _name(parsed: Parsed, choice: Choice) -> str:
+    name = choice.column.name if choice.column else ROW_COUNT
+    if choice.member is None or (
+        parsed.panel and len(parsed.panel.names) == 1 and not parsed.table.is_turned
+    ):
+        return name
+    if choice.member == TOTAL:
+        return f"{name}, all series"
+    key = parsed.panel.keys[0].name if parsed.panel and choice.member.isdigit() else ""
+    return choice.member if parsed.table.is_turned else f"{name}, {key} {choice.member}".replace(",  ", ", ")
+
+
+def _masked(
+    data: pd.Series, calendar: Calendar | None, options: ReadOptions, notes: list[str]
+) -> tuple[pd.Series, pd.Series]:
+    """The series with the chosen stretches missing, and the values that they held."""
+    if not options.masked:
+        return data, data.iloc[:0]
+    is_masked = adjust.masked_rows(data.index, calendar, options.masked)
+    if data[~is_masked].isna().all():
+        raise DataError("Treating those dates as missing leaves no values. Choose a shorter stretch.")
+    notes.append(f"Treated {counted(int(data[is_masked].count()), 'value')} as missing, as you chose.")
+    return data.mask(is_masked), data[is_masked]
+
+
+def _note_gaps(series: TimeSeries, hidden: pd.Series, notes: list[str]) -> None:
+    is_gap = np.isnan(series.values)
+    if is_gap.any():
+        gaps = series.data.index[is_gap].difference(hidden.dropna().index)
+        if len(gaps):
+            lead = "the first at" if len(gaps) > 1 else "at"
+            notes.append(
+                f"Left {counted(len(gaps), 'gap')} where there is no value, {lead} {series.label(gaps[0])}."
+            )

@@ -1,0 +1,233 @@
+"""Text to cells: CSV, TSV, columns lined up with spaces, and cells pasted from a spreadsheet."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from lagscope.errors import DataError
+from lagscope.series.limits import MAX_COLUMNS, MAX_POINTS, check_points, check_shape
+from lagscope.series.options import ReadOptions
+from lagscope.series.steps.cells import Cells, pooled, spread
+from lagscope.series.steps.spelling import is_date, is_figure, is_number
+from lagscope.series.wording import quoted
+
+WIDE_SPACE = "  "
+ONE_COLUMN = "none"
+# In order of preference, where several split the lines equally well.
+SEPARATORS = {
+    "\t": "tab",
+    ";": "semicolon",
+    "|": "bar",
+    ",": "comma",
+    WIDE_SPACE: "two or more spaces",
+    " ": "space",
+    ONE_COLUMN: "one column",
+}
+# Those in which tables are commonly saved. Among all of Python's, a few accents fit dozens equally well.
+ENCODINGS = (
+    *(
+        "utf_8",
+        "utf_16",
+        "utf_16_le",
+        "utf_16_be",
+        "utf_32",
+        "cp1252",
+        "cp1251",
+        "cp1253",
+        "cp1255",
+        "cp1256",
+    ),
+    *("cp932", "gb18030", "cp949", "big5", "mac_roman"),
+)
+CHARACTERS_JUDGED = 1_000_000
+LINES_JUDGED = 60
+CELLS_JUDGED = 40
+NEARLY_ALL = 0.9
+
+_UNUSED = "\x1f"
+_WORD = re.compile(r'"[^"]*"|\S+')
+_PHRASE = re.compile(r'"[^"]*"|\S+(?: \S+)*')
+
+
+def read_delimited(content: bytes, options: ReadOptions) -> Cells:
+    text, encoding = _decode(content, options.encoding)
+    lines = _judged_lines(text)
+    separator = options.separator or _find_separator(lines)
+    if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
+        raise DataError(f"{quoted(separator)} cannot be a separator. Give one character, such as ';'.")
+    width = _usual_width([_split(line, separator) for line in lines])
+    height = text.count("\n")
+    check_shape(height, width)
+    if width == 1 and height > 2 * MAX_POINTS and is_number(lines[-1]):
+        check_points(height)
+    if separator in (" ", WIDE_SPACE):
+        return Cells(*_read_spaced(text, separator, lines, width), separator, encoding)
+    mark = _UNUSED if separator == ONE_COLUMN else separator
+    columns, loose = _parse(text, mark, width)
+    return Cells(
+        *pooled(columns, {row: _split(line, separator) for row, line in loose.items()}), separator, encoding
+    )
+
+
+def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=[encoding] if encoding else list(ENCODINGS)
+    ).best()
+    text = "" if match is None else str(match).lstrip("\ufeff").rstrip("\x00\x1a")
+    if match is None or "\x00" in text:
+        raise DataError(
+            f"The file is not text in {quoted(encoding) if encoding else 'a usual encoding'}. "
+            "Save the table as CSV (UTF-8), Excel, ODS or Parquet."
+        )
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise DataError("The file is empty. Choose one with a column of numbers.")
+    return text, match.encoding
+
+
+def _judged_lines(text: str) -> list[str]:
+    """Lines from all over the start of the file, where possible those that could be data."""
+    stop = text.find("\n", CHARACTERS_JUDGED)
+    lines = text[: stop if stop > 0 else None].split("\n")
+    lines = [lines[row] for row in spread(len(lines), 20 * LINES_JUDGED) if lines[row].strip()] or ["-"]
+    lines = [line for line in lines if not line.lstrip().startswith("#")] or lines
+    return [lines[row] for row in spread(len(lines), LINES_JUDGED)]
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator in (" ", WIDE_SPACE):
+        return [word.strip('"') for word in (_WORD if separator == " " else _PHRASE).findall(line)]
+    if separator == ONE_COLUMN:
+        return [line.strip().strip('"')]
+    check_shape(1, line.count(separator) + 1 if '"' not in line else line.count(separator) // 10)
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        raise DataError(
+            "A cell of the file runs on and on. Close its quotation mark, or remove it."
+        ) from None
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(len(row) for row in rows if any(map(is_figure, row[:CELLS_JUDGED])))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def _find_separator(lines: list[str]) -> str:
+    """The one under which most of the text turns into numbers and dates."""
+    scores = {mark: _score(lines, mark) for mark in SEPARATORS if any(mark in line for line in lines)}
+    best = max(scores.values(), default=0.0)
+    if best == 0:
+        return next(
+            (mark for mark in "\t;|," if sum(mark in line for line in lines) > len(lines) / 2), ONE_COLUMN
+        )
+    separator = next(mark for mark, score in scores.items() if score >= NEARLY_ALL * best)
+    return ONE_COLUMN if _is_one_column(lines, separator) else separator
+
+
+def _score(lines: list[str], separator: str) -> float:
+    rows = [_split(line, separator) for line in lines]
+    width = _usual_width(rows)
+    # Spaces also part the words of a cell, so they must do clearly better than a real separator.
+    weight = 0.6 if separator.isspace() and separator != "\t" else 1.0
+    return weight * sum(
+        sum(map(str.isdigit, cell))
+        for row in rows
+        if len(row) > 1 and (len(row) == width or separator not in " ,")
+        for cell in row[:CELLS_JUDGED]
+        if is_figure(cell.strip())
+    )
+
+
+def _is_one_column(lines: list[str], separator: str) -> bool:
+    """Whether the separator only parts a value (12,5 or 1 234) or a date (Jan 5, 2020 10:00)."""
+    lines = [line.strip() for line in lines]
+    body = [line for line in lines if is_figure(line.strip('"'))]
+    if sum(len(_split(line, separator)) > 1 for line in lines if line not in body) > (separator == " "):
+        return len(body) >= NEARLY_ALL * len(lines) and separator == " "
+    if separator not in (",", " ") or not body:
+        return len(body) > len(lines) / 2 and not any(separator in line for line in body)
+    firsts = [line.split(separator)[0] for line in body]
+    if all(map(str.isdigit, firsts)) and len(body) > 2 and all(separator in line for line in body):
+        steps = np.diff(np.array(firsts, dtype=float))
+        is_counter = np.all(steps > 0) and np.ptp(steps) <= max(1, 0.1 * steps.max())
+        return not is_counter and (all(map(is_number, body)) or all(map(is_date, body)))
+    return True
+
+
+def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:
+    """The columns of the rows that have the usual width, and the other rows as they stand."""
+    loose: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        loose[row.number - 1] = row.text
+        return "skip"
+
+    if f'{separator} "' in text[:CHARACTERS_JUDGED]:
+        text = text.replace(f'{separator} "', f'{separator}"')
+    content = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+    names = [str(number) for number in range(min(width, MAX_COLUMNS))]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(content),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    _check_quotes(text, table.num_rows + len(loose))
+    return [column.combine_chunks() for column in table.columns], loose
+
+
+def _check_quotes(text: str, rows: int) -> None:
+    """An unclosed quotation mark swallows the lines after it."""
+    if '"' not in text or text.count('"') % 2 == 0 or rows >= text.count("\n"):
+        return
+    line = next(number for number, line in enumerate(text.split("\n"), 1) if line.count('"') % 2)
+    raise DataError(f"Line {line:,} opens a quotation mark that is never closed. Close it, or remove it.")
+
+
+def _read_spaced(text: str, separator: str, judged: list[str], width: int) -> tuple[pa.Array, np.ndarray]:
+    word = _WORD if separator == " " else _PHRASE
+    by_position = _aligner(judged, word, width)
+    rows = {}
+    for number, line in enumerate(text.split("\n")):
+        is_comment = line.lstrip().startswith("#")
+        line = line.replace("#", " ", 1) if is_comment else line
+        cells = _split(line, separator) if '"' in line or separator != " " else line.split()
+        if len(cells) != width and by_position:
+            cells = by_position(line) or cells
+        rows[number] = ["#" + cells[0], *cells[1:]] if is_comment and cells else cells
+    return pooled([], rows)
+
+
+def _aligner(lines: list[str], word: re.Pattern[str], width: int) -> Callable[[str], list[str]] | None:
+    """Where columns line up, a row with more or fewer words than usual is split by where they stand."""
+    rows = [list(word.finditer(line)) for line in lines]
+    spans = np.array(
+        [[cell.span() for cell in row] for row in rows if len(row) == width and is_figure(row[-1][0])]
+    )
+    if not len(spans) or not any(WIDE_SPACE in line for line in lines):
+        return None
+    lefts, rights = spans[:, :, 0].min(axis=0), spans[:, :, 1].max(axis=0)
+    if np.any(lefts[1:] < rights[:-1]):
+        return None
+
+    def split(line: str) -> list[str]:
+        cells = [""] * width
+        for found in word.finditer(line):
+            column = int((np.minimum(rights, found.end()) - np.maximum(lefts, found.start())).argmax())
+            cells[column] = f"{cells[column]} {found[0].strip(chr(34))}".strip()
+        return cells if any(cells) else []
+
+    return split

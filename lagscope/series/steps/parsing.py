@@ -1,0 +1,198 @@
+"""A file taken through the steps that do not depend on which series is meant."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lagscope.series.calendar import Integers
+from lagscope.series.options import Ambiguity, ReadOptions, Source
+from lagscope.series.steps.cells import Cells, plain, sample
+from lagscope.series.steps.codes import find_suspects
+from lagscope.series.steps.formats import read_cells
+from lagscope.series.steps.numbers import Habits, Numbers, holds_numbers, mark_shown, read_numbers
+from lagscope.series.steps.panel import Panel, column_holding, find_keys, group
+from lagscope.series.steps.reshape import shape_table
+from lagscope.series.steps.rows import dated_rows, undated_rows
+from lagscope.series.steps.table import Column, Table, find_layout
+from lagscope.series.steps.timeline import Timeline, find_timeline, role_of
+from lagscope.series.steps.words import LABEL_WORDS, VALUE_WORDS, folded, is_about_time, words_of
+
+COLUMNS_JUDGED = 30
+_BLANKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A")
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """`rows` are the table's rows that hold data. Columns are read as numbers on demand, once each."""
+
+    cells: Cells
+    table: Table
+    timeline: Timeline | None
+    rows: Integers
+    options: ReadOptions
+    notes: tuple[str, ...]
+    _numbers: dict[Column, Numbers] = field(default_factory=dict)
+
+    @cached_property
+    def undated(self) -> list[Column]:
+        related = self.timeline.related if self.timeline else ()
+        return [column for column in self.table.columns if column not in related]
+
+    @cached_property
+    def panel(self) -> Panel | None:
+        options, table = self.options, self.table
+        value = table.columns[-1] if table.is_turned else table.find(options.value) if options.value else None
+        columns = [column for column in self.undated if column is not value]
+        keys: tuple[Column, ...] = ()
+        if options.series_by is not None:
+            keys = tuple(map(table.column, options.series_by))
+        elif self.timeline:
+            dates = self.timeline.dates
+            moments = dates.stamps[self.rows].view(np.int64)
+            keys = find_keys(
+                columns, self.rows, moments if dates.grains is None else moments + dates.grains[self.rows]
+            )
+        if not keys and options.series_by is None and options.select and not table.find(options.select):
+            holding = column_holding(options.select, columns)
+            keys = (holding,) if holding else ()
+        if not keys and table.labels and options.series_by is None and len(np.unique(table.rows)) > 1:
+            return self._by_file_row(columns)
+        return group(keys, self.rows) if keys else None
+
+    def _by_file_row(self, columns: list[Column]) -> Panel | None:
+        """Each row of a wide table is a series, even where labels repeat or are missing."""
+        if self.timeline is None or any(column in self.table.labels for column in self.timeline.columns):
+            return None
+        return (
+            Panel(tuple(columns), self.rows, pd.factorize(self.table.rows[self.rows])[0]) if columns else None
+        )
+
+    @cached_property
+    def others(self) -> list[Column]:
+        """The columns that neither date the rows nor name their series."""
+        keys = self.panel.keys if self.panel else ()
+        return [column for column in self.undated if column not in keys]
+
+    @cached_property
+    def numeric(self) -> list[Column]:
+        columns = [column for column in self.others if column not in self.table.labels]
+        return [column for column in columns if holds_numbers(self._data_cells(column))]
+
+    @cached_property
+    def measures(self) -> list[Column]:
+        """The numeric columns that could be series: not row numbers, codes, flags or parts of the date."""
+        head = self.numeric[:COLUMNS_JUDGED]
+        return [column for column in head if not self._is_label(column)] + self.numeric[COLUMNS_JUDGED:]
+
+    def likeliest_value(self) -> Column | None:
+        for words in VALUE_WORDS:
+            for fits in (
+                lambda name: folded(name) in words,
+                lambda name: not words.isdisjoint(words_of(name)) and "y" not in words,
+            ):  # noqa: B023
+                if found := [column for column in self.measures if fits(column.name)]:
+                    return found[0]
+        return self.measures[0] if self.measures else None
+
+    def numbers(self, column: Column) -> Numbers:
+        if column not in self._numbers:
+            self._numbers[column] = read_numbers(column.cells, self._habits)
+        return self._numbers[column]
+
+    def frame(self, columns: list[Column], rows: Integers) -> pd.DataFrame:
+        """Floats or text. A column that only numbers the rows is left out."""
+        numeric = set(self.numeric)
+        frame = {}
+        for column in columns:
+            if column not in numeric:
+                texts = pd.Series(plain(column.cells.take(rows)), dtype="str")
+                frame[column.name] = texts.mask(texts.isin(_BLANKS)).array
+            elif not self._is_row_number(column):
+                frame[column.name] = self._without_codes(column, rows)
+        return pd.DataFrame(frame, index=pd.RangeIndex(len(rows)))
+
+    def _without_codes(self, column: Column, rows: Integers) -> np.ndarray:
+        try:
+            values = self.numbers(column).values[rows]
+        except Ambiguity:
+            if column is self.likeliest_value() and not self.options.value:
+                raise
+            # Only the scale is in doubt, which changes a regressor's coefficient and nothing else.
+            values = read_numbers(column.cells, Habits(".", None, None, False)).values[rows]
+        suspects = find_suspects(values)
+        given = self.options.missing_codes
+        codes = [
+            found.code for found in suspects if (found.is_evident if given is None else found.code in given)
+        ]
+        return np.where(np.isin(values, codes), np.nan, values) if codes else values
+
+    def _data_cells(self, column: Column) -> pa.Array:
+        return column.cells if len(self.rows) == len(column.cells) else column.cells.take(self.rows)
+
+    @cached_property
+    def _habits(self) -> Habits:
+        texts = [text for column in self.numeric[:COLUMNS_JUDGED] for text in sample(column.cells, 30)]
+        dates = sample(self.timeline.columns[0].cells, 5) if self.timeline else []
+        is_local = any(not text[:4].isdigit() for text in dates)
+        elsewhere = mark_shown(texts) if self.cells.separator else "."
+        return Habits(self.options.decimal, elsewhere, self.cells.separator, is_local)
+
+    def _head(self, column: Column) -> np.ndarray:
+        """The first whole numbers of a column; nothing if it has others."""
+        texts = plain(column.cells.take(self.rows[:400])).to_pylist()
+        is_whole = all(text.removeprefix("-").isdecimal() and len(text) < 18 for text in texts)
+        return np.array([int(text) for text in texts] if is_whole else [], dtype=np.int64)
+
+    def _is_row_number(self, column: Column) -> bool:
+        is_first = column is self.table.columns[0] and len(self.numeric) > 1
+        return is_first and (not column.is_named or self._is_named_as_label(column)) and self._counts(column)
+
+    def _counts(self, column: Column) -> bool:
+        steps = np.diff(self._head(column))
+        return len(steps) > 1 and bool(np.mean(np.abs(steps) == 1) > 0.9 and abs(np.sign(steps).mean()) > 0.9)
+
+    def _is_named_as_label(self, column: Column) -> bool:
+        words = words_of(column.name)
+        return bool(words) and (
+            words[-1] in LABEL_WORDS - {"index", "number", "num"} or set(words) <= LABEL_WORDS
+        )
+
+    def _is_label(self, column: Column) -> bool:
+        head = self._head(column)
+        steps = np.diff(head)
+        if not len(steps):
+            return False
+        if self._counts(column) or (self._is_named_as_label(column) and np.all(steps >= 0)):
+            return True
+        if self.timeline and np.ptp(head) > 0:
+            moments = self.timeline.dates.stamps[self.rows[:400]].view(np.int64)
+            time_steps = np.diff(moments)
+            is_running_number = (
+                np.all(steps >= 0) and np.median(steps) <= 1 and np.mean(time_steps == 0) > 0.1
+            )
+            is_day_count = np.array_equal(steps * 86_400_000_000, time_steps)
+            if is_running_number or is_day_count:
+                return True
+        is_part_of_date = (
+            role_of(column) not in ("number", "")
+            and bool(words_of(column.name))
+            and is_about_time(column.name)
+        )
+        is_flag = (head.min() >= 0 and head.max() <= 1) or np.ptp(head) == 0
+        return (
+            len(self.numeric) > 1 and (is_part_of_date or is_flag or self._is_named_as_label(column))
+        ) or (words_of(column.name)[-1:] == ["id"])
+
+
+def parse(source: Source, options: ReadOptions) -> Parsed:
+    notes: list[str] = []
+    cells = read_cells(source, options, notes)
+    table = shape_table(cells, find_layout(cells, options.header_row), notes, may_turn=options.date != ())
+    timeline = find_timeline(table, options)
+    if timeline is None:
+        return Parsed(cells, table, None, undated_rows(table, notes), options, tuple(notes))
+    rows = dated_rows(table, timeline, notes)
+    return Parsed(cells, table, timeline, rows, options, (*notes, *timeline.dates.notes))
