@@ -23,7 +23,7 @@ _ROOT_STYLES = {
 
 def residual_figure(diagnosis: Diagnosis) -> Figure:
     """Ljung-Box over lags, the spread over time, a histogram and a Q-Q plot. Needs a testable diagnosis."""
-    p_values, spread = diagnosis.ljung_box_path["p_value"], diagnosis.rolling_spread
+    p_values, spread = diagnosis.ljung_box_path, diagnosis.rolling_spread
     colors = np.where(p_values < SIGNIFICANCE, base.ALERT, base.ACTUAL)
     quantiles = diagnosis.normal_quantiles
     ends = quantiles[[0, -1]]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from components.figures import base
-from components.figures.base import Figure, Json, axis, on_panel, panel_axes, panel_title
+from components.figures.base import Figure, Json, axis, on_panel, panel_axes
 from components.figures.series import history, name_of, time_axis
 from lagscope.arrays import Array
 from lagscope.model.diagnostics import Diagnosis
@@ -13,10 +13,14 @@ from lagscope.series.timeseries import TimeSeries
 HEIGHT = 440
 # Fixed margins, so that the panels keep their place when a tick label grows.
 _MARGIN = {"l": 58, "r": 8, "t": 24, "b": 38}
-_STEADY: Json = {"automargin": False}
-_LEFT, _RIGHT = (0, 0.48), (0.52, 1)
-_TOP, _MIDDLE, _BOTTOM = (0.59, 1), (0.39, 0.555), (0, 0.225)
-_LEAST_CORRELATION_RANGE = 0.05
+# Plotly measures every label unless told that none needs turning or hiding.
+_STEADY: Json = {"automargin": False, "tickangle": 0, "ticklabeloverflow": "allow"}
+_LEFT, _RIGHT = (0, 0.46), (0.54, 1)
+_TOP, _MIDDLE, _BOTTOM = (0.57, 1), (0.355, 0.54), (0, 0.27)
+_LEAST_CORRELATION_RANGE = 0.0125
+_MANY_LAGS = 60
+# The pixels that the stems of a panel share, and the most that one takes.
+_STEM_PIXELS, _WIDEST_STEM = 170, 6
 
 
 def overview_figure(diagnosis: Diagnosis, forecast: pd.DataFrame | None = None) -> Figure:
@@ -37,7 +41,11 @@ def overview_figure(diagnosis: Diagnosis, forecast: pd.DataFrame | None = None) 
     # In steps, so that bars are seen to shrink and grow on one scale.
     reach = _LEAST_CORRELATION_RANGE * 2 ** np.ceil(np.log2(max(largest / _LEAST_CORRELATION_RANGE, 1)))
     correlation = _STEADY | {"range": [-min(reach, 1), min(reach, 1)], "zeroline": True, "fixedrange": True}
-    lags = lag_axis(diagnosis.shown_lags, diagnosis.period) | _STEADY
+    lags = (
+        lag_axis(diagnosis.shown_lags, diagnosis.period)
+        | _STEADY
+        | {"fixedrange": diagnosis.shown_lags < _MANY_LAGS}
+    )
     layout = {
         **panel_axes(1, _STEADY | {"showticklabels": False}, axis(name_of(data), **_STEADY), up=_TOP),
         **panel_axes(
@@ -46,9 +54,8 @@ def overview_figure(diagnosis: Diagnosis, forecast: pd.DataFrame | None = None) 
             axis(f"Residual ({scale.partition('(')[0]})" if scale else "Residual", zeroline=True, **_STEADY),
             up=_MIDDLE,
         ),
-        **panel_axes(3, lags, axis("Correlation", **correlation), _LEFT, _BOTTOM),
-        **panel_axes(4, lags, correlation | {"showticklabels": False}, _RIGHT, _BOTTOM),
-        "annotations": [panel_title("Residual ACF", 3), panel_title("Residual PACF", 4)],
+        **panel_axes(3, lags, axis("Residual ACF", **correlation), _LEFT, _BOTTOM),
+        **panel_axes(4, lags, axis("Residual PACF", **correlation), _RIGHT, _BOTTOM),
         "legend": {"x": 0, "xanchor": "left", "traceorder": "normal"},
         "margin": _MARGIN,
     }
@@ -86,14 +93,18 @@ def _spike(diagnosis: Diagnosis) -> list[Json]:
 
 def _correlations(values: Array, band: Array, name: str, panel: int) -> list[Json]:
     lags, shared = np.arange(1, len(values)), {"showlegend": False, **on_panel(panel)}
-    colors = np.where(np.abs(values[1:]) > band[1:], base.ALERT, base.ACTUAL)
-    # One closed outline, a little wider than the bars.
-    edge = np.concatenate([[0], lags, [len(values)]])
-    upper = np.concatenate([band[1:2], band[1:], band[-1:]])
+    # One closed outline, a little wider than the stems.
+    edge, upper = np.arange(len(values) + 1), np.pad(band[1:], 1, "edge")
     outline = base.line(np.r_[edge, edge[::-1]], np.r_[upper, -upper[::-1]], "95% band", width=0, **shared)
-    fill = {"fill": "toself", "fillcolor": base.translucent(base.ACTUAL, 0.12), "hoverinfo": "skip"}
-    hover = f"{name} at lag %{{x}}: %{{y:.3f}}<extra></extra>"
-    return [
-        outline | fill,
-        base.bars(lags, values[1:], name, colors, width=0.5, hovertemplate=hover, **shared),
+    traces = [
+        outline | {"fill": "toself", "fillcolor": base.translucent(base.ACTUAL, 0.12), "hoverinfo": "skip"}
     ]
+    width = np.clip(_STEM_PIXELS / len(lags), 1, _WIDEST_STEM)
+    hover = f"{name} at lag %{{x}}: %{{customdata:.3f}}<extra></extra>"
+    outside = np.abs(values[1:]) > band[1:]
+    # Stems of one colour are one broken line, which draws far faster than a bar each.
+    for chosen, color in ((lags[~outside], base.ACTUAL), (lags[outside], base.ALERT)):
+        heights = np.outer(values[chosen], [0, 1, np.nan]).ravel()
+        details = {"customdata": values[chosen].repeat(3), "hovertemplate": hover, **shared}
+        traces.append(base.line(chosen.repeat(3), heights, name, color, width, **details))
+    return traces

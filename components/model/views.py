@@ -56,8 +56,9 @@ def show(work: Workspace, diagnosis: Diagnosis | None) -> None:
     }
     names = ["Fit", *views, "Trail"]
     tabs = st.tabs(names, key="model_view", on_change="rerun")
-    name, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
-    with tab, guard.sentences():
+    name = next(name for name, tab in zip(names, tabs, strict=True) if tab.open)
+    # Below the tabs, not in them: a tab's panel searches its content for a focus target on every change.
+    with st.container(key="model_panel"), guard.sentences():
         if name == "Fit":
             _overview(work, diagnosis)
         elif name == "Trail":

@@ -70,7 +70,8 @@ class Diagnosis:
     @cached_property
     def observed(self) -> Array:
         """The residuals without their gaps, in standard deviations."""
-        residuals = self.fit.residuals.dropna().to_numpy()
+        residuals = self.fit.residuals.to_numpy()
+        residuals = residuals[~np.isnan(residuals)]
         return np.zeros(len(residuals)) if self.fit.is_exact else residuals / np.sqrt(self.fit.sigma2)
 
     @property
@@ -117,25 +118,27 @@ class Diagnosis:
         return Z_95 / np.sqrt(self.correlation.sizes[: self.shown_lags + 1])
 
     @cached_property
-    def ljung_box_path(self) -> pd.DataFrame:
-        """The test at every number of lags that leaves a degree of freedom."""
-        correlation = self.correlation
-        freedom = np.cumsum(correlation.pairs[1:] > 0) - self.fit.spec.arma_count
-        statistics = np.cumsum(correlation.scores[1:] ** 2)
-        path = pd.DataFrame(
-            {"statistic": statistics, "freedom": freedom, "p_value": chdtrc(freedom, statistics)},
-            index=pd.RangeIndex(1, len(freedom) + 1, name="lags"),
-        )
-        return path.iloc[np.count_nonzero(freedom < 1) :]
+    def _portmanteau(self) -> tuple[Array, Array]:
+        """The Ljung-Box statistic and its degrees of freedom, for 1, 2, 3, … lags."""
+        freedom = np.cumsum(self.correlation.pairs[1:] > 0, dtype=np.float64) - self.fit.spec.arma_count
+        return np.cumsum(self.correlation.scores[1:] ** 2), freedom
+
+    @property
+    def ljung_box_path(self) -> pd.Series:
+        """The p-value at every number of lags that leaves a degree of freedom."""
+        statistics, freedom = self._portmanteau
+        usable = np.flatnonzero(freedom > 0)
+        return pd.Series(chdtrc(freedom[usable], statistics[usable]), usable + 1)
 
     @cached_property
     def ljung_box(self) -> LjungBox:
         if self.fit.is_exact:
             return LjungBox("exact fit")
         lags = self.tested_lags
-        if not self.testable or lags not in self.ljung_box_path.index:
+        statistic, freedom = (float(values[lags - 1]) for values in self._portmanteau)
+        if not self.testable or freedom < 1:
             return LjungBox("too few to test")
-        statistic, freedom, p_value = map(float, self.ljung_box_path.loc[lags])
+        p_value = float(chdtrc(freedom, statistic))
         test = HypothesisTest("Ljung-Box", "the residuals are uncorrelated", statistic, p_value, lags)
         if not test.rejects:
             return LjungBox("white noise", test, int(freedom))

@@ -28,7 +28,7 @@ def test_ljung_box_over_lags_matches_statsmodels():
     path = Diagnosis(model).ljung_box_path
     expected = acorr_ljungbox(model.residuals, list(path.index), model_df=2)
     assert path.index[0] == 3
-    np.testing.assert_allclose(path["p_value"], expected["lb_pvalue"])
+    np.testing.assert_allclose(path, expected["lb_pvalue"])
 
 
 def test_the_first_residuals_enter_no_test():

@@ -1,0 +1,130 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from lagscope import fit
+from lagscope.identify.choices import Choices
+from lagscope.model.spec import Spec
+from lagscope.regressors.plan import Column, RegressorPlan
+from lagscope.series.reading import ReadOptions, Source
+from lagscope.series.transforms import LOG
+from tests.model.samples import AIRLINE, arma
+
+VIEWS = ("Fit", "Theory", "Diagnostics", "Roots", "Equation", "statsmodels", "Trail")
+
+
+def chosen(*args, **kwargs):
+    return Choices.of(Spec.of(*args, **kwargs))
+
+
+AIRLINE_MODEL = chosen((0, 1, 1), (0, 1, 1, 12), transform="log")
+
+
+def monthly(values, **columns):
+    dates = pd.date_range("1980-01-01", periods=len(values), freq="MS", name="month")
+    return Source("series.csv", pd.DataFrame({"y": values, **columns}, dates).to_csv().encode())
+
+
+def words(app):
+    return "\n".join(element.value for element in (*app.main.markdown, *app.main.caption, *app.main.error))
+
+
+def slide(app, **orders):
+    for name, value in orders.items():
+        app.slider(key=f"order_{name}").set_value(value).run()
+    assert not app.exception
+    return app
+
+
+def view(app, name):
+    app.session_state["model_view"] = name
+    app.run()
+    assert not app.exception
+    return words(app)
+
+
+def test_the_page_shows_r_s_figures_for_the_airline_model(open_page):
+    shown = words(open_page("model", choices=AIRLINE_MODEL))
+    for figure in (
+        "|−483.4|−483.2|−474.8|",
+        "|ma1|−0.402|0.090|",
+        "|sma1|−0.557|0.073|",
+        "p = 0.352, 24 lags",
+    ):
+        assert figure in shown
+
+
+def test_criteria_change_only_against_a_comparable_model(open_page):
+    app = slide(open_page("model", choices=AIRLINE_MODEL), Q=0)
+    assert "AIC :red[+33.4]" in words(app)
+    assert "|AIC|AICc|BIC|" in words(slide(app, d=2))
+
+
+def test_a_neighbour_s_figure_is_what_the_step_then_gives(open_page):
+    app = open_page("model", choices=chosen((0, 1, 1), (0, 1, 0, 12), transform="log"))
+    here, there = (fit(AIRLINE, (0, 1, 1), (0, 1, Q, 12), transform="log") for Q in (0, 1))
+    change = f"−{here.aicc - there.aicc:.1f}"
+    assert f":green[**{change} ▸**]" in words(app)
+    assert f"AICc :green[{change}]" in words(slide(app, Q=1))
+
+
+def test_a_boundary_fit_is_flagged_although_its_simpler_model_scored_worse(open_page):
+    app = slide(open_page("model", choices=chosen((2, 1, 1), (0, 1, 1, 12), transform="log")), q=3)
+    assert "unit circle" in words(app)
+    assert app.button(key="next_step").label == "Try q = 1"
+
+
+def test_every_view_opens_with_regressors(open_page):
+    name = "![](x) $a$ | b"
+    source = monthly(arma(90, ar=[0.5]) + 3 * arma(90, seed=1), **{name: arma(90, seed=1)})
+    fields = {"choices": chosen((1, 0, 0)), "plan": RegressorPlan((Column(name),))}
+    app = open_page("model", source, read_options=ReadOptions(value="y"), **fields)
+    shown = {title: view(app, title) for title in VIEWS}
+    assert "No forecast preview" in shown["Fit"]
+    assert "statsmodels agrees" in shown["statsmodels"]
+    assert "The intercept δ" in shown["Equation"]
+    assert not any(name in text for text in shown.values())
+
+
+def test_too_few_rows_get_a_sentence_and_the_position_can_be_left(open_page):
+    app = slide(open_page("model", choices=AIRLINE_MODEL), m=200)
+    assert "observations" in app.main.error[0].value
+    assert "−483.4" in words(slide(app, m=12))
+
+
+def test_a_season_of_one_sets_the_seasonal_orders_aside(open_page):
+    app = slide(open_page("model", choices=AIRLINE_MODEL), m=1)
+    assert app.session_state["workspace"].trail[-1].spec.label == "log ARIMA(0,1,1)"
+    assert app.slider(key="order_Q").disabled
+    assert "−483.4" in words(slide(app, m=12))
+
+
+def test_the_log_of_zero_gets_a_sentence_and_keeps_the_controls(open_page):
+    app = open_page("model", monthly(np.arange(40.0) % 7), choices=Choices(transform=LOG))
+    assert "zero or negative" in app.main.error[0].value
+    assert len(app.slider) == 7
+    app.segmented_control(key="transform").set_value("None").run()
+    assert not app.main.error
+
+
+def test_a_shift_in_variance_offers_a_recent_window(open_page):
+    app = open_page("model", monthly(arma(480, seed=1) * np.repeat([1, 3], 240)), choices=chosen((0, 0, 0)))
+    app.button(key="next_step").click().run()
+    assert "n 160" in words(app)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.full(30, 4.0),
+        [3.0, 1, 4, 1, 5],
+        np.eye(1, 50, 20)[0],
+        np.where(arma(80, seed=2) > 0, np.nan, arma(80) - 5) * 1e12,
+        np.tile(np.arange(12.0), 4),
+    ],
+    ids=["constant", "five points", "one spike", "half gaps, huge", "perfect season"],
+)
+def test_awkward_series_show_no_traceback_and_no_nan(open_page, values):
+    app = slide(open_page("model", monthly(values)), p=1)
+    for title in VIEWS:
+        assert not {"nan", "inf"} & set(view(app, title).replace("|", " ").replace("−", " ").split())
