@@ -18,8 +18,10 @@ from lagscope.series.timeseries import TimeSeries
 # A longer series is screened on its latest values, which are plenty to tell orders apart.
 SCREENED_VALUES = 3_000
 SCREENED_CYCLES = 8
-# Values times lags, about 5 ms of filtering. Beyond it fewer models are fitted in full.
+MOST_BRIDGED = 0.1  # of the values
+# Values times lags. Beyond it fewer models are fitted in full, and pages wait to be asked.
 LARGE_WORK = 100_000
+USUAL_ORDINARY_LAGS = 10
 
 
 class Orders(NamedTuple):
@@ -50,7 +52,7 @@ class Family:
             # A trend among the regressors leaves no room for a drift.
             with suppress(LagscopeError):
                 self._problems[other.constant] = Problem.of(series, other, exog)
-        self._samples = self._recent(plain) or self._problems
+        self._samples = self._cheaper(plain) or self._problems
 
     @property
     def constants(self) -> list[bool]:
@@ -75,15 +77,18 @@ class Family:
         except ModelError:
             return None
 
-    def _recent(self, whole: Problem) -> dict[bool, Problem] | None:
-        """None when the series is short, or when its latest values cannot stand for it."""
+    def _cheaper(self, whole: Problem) -> dict[bool, Problem] | None:
+        """The latest values with their few gaps bridged. None where that saves little or would mislead."""
         length = len(whole.series)
-        start = length - max(SCREENED_VALUES, SCREENED_CYCLES * self.base.m)
-        if start < length / 3:
+        start = max(whole.first, length - max(SCREENED_VALUES, SCREENED_CYCLES * self.base.m))
+        series = whole.series.window(start, length)
+        bridged = self.is_large and 0 < series.data.isna().mean() <= MOST_BRIDGED
+        if start < length / 3 and not bridged:
             return None
-        series, exog = whole.series.window(start, length), whole.exog
-        if exog is not None:
-            exog = exog.iloc[start:].loc[:, lambda recent: recent.max() > recent.min()]
+        exog = None if whole.exog is None else whole.exog.iloc[start:].loc[:, lambda x: x.max() > x.min()]
+        if bridged:
+            series = replace(series, data=series.data.interpolate(limit_direction="both"))
+            exog = None if exog is None else exog.interpolate(limit_direction="both")
         try:
             problems = {c: Problem.of(series, replace(self.base, constant=c), exog) for c in self._problems}
         except LagscopeError:
@@ -97,7 +102,9 @@ def plainest(spec: Spec) -> Spec:
 
 
 def is_large(series: TimeSeries, m: int) -> bool:
-    return len(series) * (m + 10) > LARGE_WORK
+    """Whether a full fit takes long enough to notice. Each gap widens the filter, up to the model's reach."""
+    reach, gaps = m + USUAL_ORDINARY_LAGS, int(series.data.isna().sum())
+    return len(series) * reach * (1 + min(gaps, reach)) > LARGE_WORK
 
 
 @lru_cache(maxsize=8192)

@@ -1,5 +1,7 @@
 """A model kept for comparison."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lagscope.model.spec import Spec
@@ -20,3 +22,13 @@ class Pin:
         if len(names) > NAMES_IN_LABEL:
             names = [f"{len(names)} regressors"]
         return " + ".join([self.spec.label, *names])
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """Pins that differ only in their regressors' settings share a label, so repeats get a number."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for label in labels:
+        seen[label] += 1
+        numbered.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return numbered

@@ -26,7 +26,7 @@ from lagscope.series.transforms import Transform
 
 # The finalists are this many of the best screened models that are no boundary fits, and the
 # boundary fits among the first few: users should see what was passed over.
-FINALISTS, FINALISTS_IF_LARGE, FINALISTS_IF_EXHAUSTIVE = 8, 4, 24
+FINALISTS, FINALISTS_IF_LARGE, FINALISTS_IF_EXHAUSTIVE = 8, 3, 24
 
 
 @dataclass(frozen=True, eq=False)
