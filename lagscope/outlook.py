@@ -1,4 +1,4 @@
-"""From the forecast options to the one forecast table that the page, the downloads and the command line share."""
+"""The one forecast table that the page, the downloads and the command line share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,7 @@ from lagscope.regressors.plan import Scenario
 from lagscope.series.timeseries import TimeSeries
 
 LEVELS = (80, 95)
-# By the calendar's period: two years of months or quarters, a year of weeks, four weeks of days, two days of hours.
+# By the calendar's period: two years of months, a year of weeks, four weeks of days, two days of hours.
 USUAL_HORIZONS = {4: 8, 5: 20, 7: 28, 12: 24, 24: 48, 52: 52}
 USUAL_HORIZON = 10
 
@@ -55,7 +55,7 @@ def future_of(design: Design, horizon: int | None) -> Future:
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """A forecast as the user asked for it. `model` names what made it; `skewed` says that mean and median differ."""
+    """A forecast as the user asked for it. `model` names its maker; if `skewed`, mean and median differ."""
 
     series: TimeSeries
     forecast: Predictive
@@ -114,7 +114,7 @@ class Outlook:
             return None
         return (
             f"There is no forecast for {describe(dates)}. That point of the season is never observed, and a "
-            "seasonal difference has only its own past to go on. Set D to 0 to forecast it from its neighbours."
+            "seasonal difference has only its own past to go on. Set D to 0 to forecast it anyway."
         )
 
     def csv(self) -> bytes:
@@ -133,7 +133,7 @@ def long_run(fit: Fit) -> str:
     if np.nanmin(fit.series.values) == np.nanmax(fit.series.values):
         return "The series does not vary, so the forecast is that constant, with no interval around it."
     if fit.is_exact:
-        return "The model fits the history without error, so the forecast carries the pattern on with no interval."
+        return "The model fits the history without error, so the forecast carries it on with no interval."
     degree = spec.d + spec.D + spec.constant
     season = f"repeats a season of {spec.m} steps " if spec.D else ""
     rate = "a steady percentage rate" if spec.transform.power == 0 else "a steady rate"
@@ -142,7 +142,7 @@ def long_run(fit: Fit) -> str:
             "fades to zero on the model's scale, since the model has no mean. Switch the constant on for one"
         )
     elif spec.d + spec.D == 0:
-        shape = "settles at the series' mean, since the model has no differences: a flat line is what it should give"
+        shape = "settles at the series' mean, as it should in a model with no differences"
     elif degree == 1 and spec.D:
         shape = f"{season}at a steady level. A drift would carry a trend on"
     elif degree == 1:

@@ -69,7 +69,9 @@ def _holidays(term: Holidays | None) -> None:
             term_setting(st.selectbox, "Region", term, "region", regions, **options)
         term_setting(st.number_input, "Days before", term, "before", 0, MAX_WINDOW, width=120)
         term_setting(st.number_input, "Days after", term, "after", 0, MAX_WINDOW, width=120)
-    term_setting(st.toggle, "Each holiday has its own effect", term, "separate")
+    with st.container(horizontal=True):
+        term_setting(st.toggle, "Each holiday has its own effect", term, "separate")
+        term_setting(st.toggle, "Count weekdays given off for weekend holidays", term, "substitutes")
 
 
 def _paydays(term: Paydays) -> None:

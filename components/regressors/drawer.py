@@ -87,7 +87,7 @@ def _chooser(work: Workspace) -> None:
         key="chosen_regressors",
         value=chosen,
         store=choose,
-        placeholder="Choose columns of your files"
+        placeholder=f"Choose from {listed(options)}"
         if options
         else "Upload a file, or take one from the calendar",
         select_all=False,
@@ -109,6 +109,6 @@ def _status(work: Workspace) -> None:
         without = work.fit_of(fit.spec, RegressorPlan())
         verdict = "better" if fit.aicc < without.aicc else "worse"
         st.caption(
-            f"AICc is {fit.aicc:,.1f} with these regressors and {without.aicc:,.1f} without: the fit is {verdict} "
-            f"with them. {text.markdown(fit.spec.label)} now describes what they leave unexplained."
+            f"The fit is {verdict} with them: AICc {fit.aicc:,.1f} against {without.aicc:,.1f}. "
+            "Tests and orders now describe what they leave unexplained."
         )

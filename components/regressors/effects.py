@@ -39,6 +39,6 @@ def show(work: Workspace, place: str = "panel") -> None:
     chart(contribution_figure(contributions(fit, design, matrix), unit, last), f"contributions {place}")
     box_cox = " Under Box-Cox, effects are those at the series' median." if fit.spec.transform.power else ""
     st.caption(
-        "What each regressor adds to the fit and, past the dotted line, to the forecast. One that is never zero, "
-        f"such as a price, counts from its average.{box_cox}"
+        "What each regressor adds to the fit and, past the dotted line, to the forecast. One that is "
+        f"never zero, such as a price, counts from its average.{box_cox}"
     )

@@ -55,7 +55,7 @@ def uploader(work: Workspace, label: str) -> None:
         key=key,
         accept_multiple_files=True,
         on_change=take,
-        help="History and future may come in one file or in two. Rows are matched by date and columns by name.",
+        help="History and future may come in one file or two. Rows are matched by date, columns by name.",
     )
     for position, (file, error) in enumerate(st.session_state.get(_REFUSED, {}).values()):
         name = text.markdown(file.source.name)

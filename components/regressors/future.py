@@ -23,8 +23,8 @@ RULES = {
     "forecast": "Forecast it",
 }
 KNOWN_HELP = (
-    "Tick it for what is fixed beforehand, such as holidays and planned promotions. A backtest never looks at "
-    "the actual future of the others, such as the weather."
+    "Tick it for what is fixed beforehand, such as holidays and planned promotions. A backtest never "
+    "looks at the actual future of the others, such as the weather."
 )
 _CLEARED = "typed_values_cleared"
 

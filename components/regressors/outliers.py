@@ -1,5 +1,6 @@
 """Outliers that the model finds, and pulses, steps and ramps at a date picked on the chart."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -35,9 +36,11 @@ def show(work: Workspace) -> None:
     def clicked(click: Click) -> None:
         pick(str(click.x))
 
+    _verdict(fit, outliers)
     chart(outlier_figure(work.series, outliers, date), "outliers", clicked)
     _by_hand(date, periods.index)
-    _found(fit, outliers)
+    with st.container(gap=None):
+        _found(fit, outliers)
 
 
 def _by_hand(date: object, index: pd.Index) -> None:
@@ -60,23 +63,25 @@ def _by_hand(date: object, index: pd.Index) -> None:
         )
 
 
-def _found(fit: Fit, outliers: list[Outlier]) -> None:
+def _verdict(fit: Fit, outliers: list[Outlier]) -> None:
     bar = f"{critical_value(fit.nobs):.1f} standard errors"
-    if not outliers:
-        st.markdown(f"**No outlier is left** under this model: nothing stands out by {bar}.")
-        return
     with st.container(horizontal=True, vertical_alignment="center"):
+        if not outliers:
+            st.markdown(f"**No outlier is left** under this model: nothing stands out by {bar}.")
+            return
         count = f"{len(outliers)} outliers stand" if len(outliers) > 1 else "1 outlier stands"
         st.markdown(f"**{count} out** by over {bar}. Accept those that you can explain.")
         st.button("Accept all", on_click=put, args=tuple(outlier.term for outlier in outliers))
-    sizes = felt(fit, pd.Series([outlier.size for outlier in outliers]).to_numpy())
+
+
+def _found(fit: Fit, outliers: list[Outlier]) -> None:
+    sizes = felt(fit, np.array([outlier.size for outlier in outliers]))
     for outlier, size in zip(outliers, sizes, strict=True):
         amount = f"{size:+.1f}%" if in_percent(fit) else format(size, f"+{number_format(size)}")
+        finding = f"{outlier.description} of {amount} &nbsp; :gray[z = {outlier.z:.1f}]"
         with st.container(horizontal=True, vertical_alignment="center"):
-            when = date_text(fit.series.data.index[outlier.position])
-            st.markdown(
-                f"**{when}** &nbsp; {outlier.description} of {amount} &nbsp; :gray[z = {outlier.z:.1f}]"
-            )
+            st.markdown(f"**{outlier.term.date}** &nbsp; {finding}", width=420)
+            key = f"accept {outlier.term.name}"
             st.button(
-                "Accept", f"accept {outlier.term.name}", type="tertiary", on_click=put, args=(outlier.term,)
+                "Accept", key, type="tertiary", icon=":material/add:", on_click=put, args=(outlier.term,)
             )

@@ -12,6 +12,7 @@ from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.regressors.future import Future
 from lagscope.regressors.periods import date_text
+from lagscope.regressors.plan import Scenario
 from lagscope.regressors.scenarios import compare, summary, with_change
 
 _compare = cached(compare)
@@ -29,6 +30,8 @@ def show(work: Workspace) -> None:
     _form(work, future, names)
     if not scenarios:
         return
+    with guard.sentences():
+        _comparison(work, future, scenarios)
     for position, scenario in enumerate(scenarios):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
@@ -39,14 +42,17 @@ def show(work: Workspace) -> None:
             st.button(
                 "Remove", f"remove scenario {position}", type="tertiary", on_click=work.set, args=change
             )
+
+
+def _comparison(work: Workspace, future: Future, scenarios: tuple[Scenario, ...]) -> None:
     fit = work.fit()
     comparison = _compare(fit, future, scenarios, current_outlook(work).is_floored)
     chart(scenario_figure(work.series, comparison), "scenarios", revision=len(future.index))
     headings = {"total": "Total", "difference": "Difference", "lower": "Lower 95%", "upper": "Upper 95%"}
     show_table(comparison.totals, headings, "Scenario")
     st.caption(
-        f"Mean forecasts of {text.markdown(fit.spec.label)}. The interval is the difference's, and comes from "
-        "the uncertainty of the effects."
+        f"Mean forecasts of {text.markdown(fit.spec.label)}. The interval is the difference's, and "
+        "comes from the uncertainty of the effects."
     )
     with st.expander("Differences by date"):
         show_table(comparison.differences, {name: name for name in comparison.differences}, "Date")

@@ -33,13 +33,12 @@ def show(work: Workspace) -> None:
     if term.name not in shapeable(work.design):
         st.caption("This regressor is made of several columns, so there is no single plot for it.")
         return
-    fit = work.fit()
+    pattern = residual_pattern(work.fit(), work.design, term.name)
     with guard.sentences():
         _lags(work, term)
-    chart(
-        residual_pattern_figure(residual_pattern(fit, work.design, term.name)), "pattern", revision=term.name
-    )
-    st.caption("A bend in the line of means calls for the square or the log. A level line needs neither.")
+    if len(pattern.means) > 2:  # Two values cannot show a bend.
+        chart(residual_pattern_figure(pattern), "pattern", revision=term.name)
+        st.caption("A bend in the line of means calls for the square or the log. A level line needs neither.")
 
 
 def _lags(work: Workspace, term: Term) -> None:
@@ -54,8 +53,8 @@ def _lags(work: Workspace, term: Term) -> None:
     finding = f"Lags that stand out: {', '.join(map(str, lags))}." if lags else "No lag stands out."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            f"**{finding}** Click a bar to add or drop its lag. Both series were prewhitened by the regressor's "
-            f"own {text.markdown(correlation.filter_label)}, so that shared trends and seasons do not show."
+            f"**{finding}** Click a bar to add or drop its lag. Both series were prewhitened by the "
+            f"regressor's own {text.markdown(correlation.filter_label)}, so shared trends do not show."
         )
         if lags and lags != term.lags:
             st.button("Use these lags", on_click=put, args=(replace(term, lags=lags),))

@@ -163,7 +163,7 @@ def _years(periods: Periods) -> range:
 
 
 @lru_cache(maxsize=16)
-def _named_days(country: str, region: str | None, years: range) -> dict[str, Days]:
+def _named_days(country: str, region: str | None, substitutes: bool, years: range) -> dict[str, Days]:
     import holidays
 
     if country not in country_names():
@@ -171,7 +171,9 @@ def _named_days(country: str, region: str | None, years: range) -> dict[str, Day
             f"No holidays are known for “{country}”. Give a country's ISO code, such as US or DE."
         )
     try:
-        calendar = holidays.country_holidays(country, subdiv=region, years=years, language="en_US")
+        calendar = holidays.country_holidays(
+            country, subdiv=region, years=years, observed=substitutes, language="en_US"
+        )
     except NotImplementedError:
         raise DataError(f"{country} has no region “{region}”. Choose one of its regions, or none.") from None
     named: dict[str, list] = {}
@@ -191,14 +193,23 @@ def country_names() -> dict[str, str]:
 def _days_off(country: Holidays | None, periods: Periods) -> Days:
     if country is None:
         return NO_DAYS
-    return np.concatenate([NO_DAYS, *_named_days(country.country, country.region, _years(periods)).values()])
+    return np.concatenate(
+        [
+            NO_DAYS,
+            *_named_days(country.country, country.region, country.substitutes, _years(periods)).values(),
+        ]
+    )
 
 
 def _holidays(term: Holidays, periods: Periods) -> Columns:
     if not (0 <= term.before <= MAX_WINDOW and 0 <= term.after <= MAX_WINDOW):
         raise DataError(f"Choose from 0 to {MAX_WINDOW} days before and after a holiday.")
     days = _days_off(term, periods)
-    named = _named_days(term.country, term.region, _years(periods)) if term.separate else {term.name: days}
+    named = (
+        _named_days(term.country, term.region, term.substitutes, _years(periods))
+        if term.separate
+        else {term.name: days}
+    )
     columns = {name: periods.count(dates) for name, dates in named.items()}
     for name, offsets in (("before", -np.arange(term.before) - 1), ("after", np.arange(term.after) + 1)):
         if offsets.size:

@@ -109,7 +109,7 @@ def _addends(values: np.ndarray, columns: dict[str, np.ndarray]) -> list[str]:
 
 
 def coverage(plan: RegressorPlan, reading: Reading, horizon: int) -> pd.DataFrame:
-    """A `Cover` for each term on each date of the history and the horizon. It works on a plan that has gaps."""
+    """A `Cover` for each term on each date of the history and the horizon. Gaps raise nothing here."""
     periods = Periods.of(reading.series, 0, horizon, plan.week_dates)
     table = pd.DataFrame(
         int(Cover.CALENDAR), periods.index, [term.name for term in plan.terms], dtype=np.int8

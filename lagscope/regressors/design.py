@@ -38,7 +38,7 @@ GAP_REMEDIES: dict[GapRule, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`given` holds the uploaded columns as their files have them; `bases` all terms' columns, without gaps."""
+    """`given` holds the uploaded columns as in their files; `bases` all terms' columns, without gaps."""
 
     plan: RegressorPlan
     reading: Reading
@@ -120,12 +120,12 @@ class Design:
         limit = min(MAX_COLUMNS, MAX_CELLS // len(self.periods))
         if len(names) > limit:
             raise DataError(
-                f"With “{term.name}” there are {len(names):,} regressor columns, and the limit for this series "
-                f"is {limit}. Use fewer lags, levels or waves."
+                f"With “{term.name}” there are {len(names):,} regressor columns, and the limit for "
+                f"this series is {limit}. Use fewer lags, levels or waves."
             )
 
     def _gap_notes(self, term: Column, values: Values) -> Iterator[str]:
-        """Say what was filled in. A gap matters only where the series, at some lag, has a value or a forecast."""
+        """Say what was filled in. A gap matters only where, at some lag, the series has a value."""
         lead, is_blank = self.periods.lead, np.isnan(values.numbers)
         is_used = np.concatenate(
             [np.zeros(lead, bool), ~np.isnan(self.reading.series.values), np.ones(lead, bool)]

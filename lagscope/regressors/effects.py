@@ -50,7 +50,7 @@ def _is_flag(column: pd.Series) -> bool:
 def contributions(fit: Fit, design: Design, matrix: pd.DataFrame) -> pd.DataFrame:
     """Each term's part in the rows of `matrix`, the history's or a future's, as `felt` gives it.
 
-    A column whose lowest value is zero counts from zero; any other, such as a price, from its historical mean.
+    A column whose lowest value is zero counts from zero; any other, such as a price, from its past mean.
     """
     history = np.asarray(design.matrix)
     baseline = np.where(history.min(axis=0) == 0, 0, history.mean(axis=0))

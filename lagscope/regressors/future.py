@@ -146,8 +146,8 @@ class Future:
             unseen = np.setdiff1d(values.numbers[start:], values.numbers[:start])
             if (unseen := unseen[~np.isnan(unseen)]).size:
                 raise DataError(
-                    f"“{name}” is “{values.levels[int(unseen[0])]}” in the future but never in the history, so "
-                    "that effect is unknown. Use a value that the history has."
+                    f"“{name}” is “{values.levels[int(unseen[0])]}” in the future but never in the history, "
+                    "so that effect is unknown. Use a value that the history has."
                 )
 
     def _missing(self, is_blank: np.ndarray) -> MissingFuture:

@@ -1,7 +1,8 @@
 """Additive outliers, level shifts and temporary changes under a fitted model: Chen and Liu (1993).
 
-Every date is screened at once by FFT, with the filter's steady state. The strongest candidates are then whitened
-exactly, and the best joins the regression. After each round the model is refitted and weak outliers are dropped.
+Every date is screened at once by FFT, with the filter's steady state. The strongest candidates are then
+whitened exactly, and the best joins the regression. After each round the model is refitted, and weak outliers
+are dropped.
 """
 
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ EXACT_VALUES, FEWEST_EXACT, MOST_EXACT = 100_000, 4, 100
 # A candidate needs this share of its length outside the regressors already in; screening is cruder.
 NEW_SHARE, SCREENED_NEW_SHARE = 1e-6, 1e-2
 MAD_TO_SIGMA = 1.4826
-# A model fitted across a level shift half absorbs it. So the best shift is refitted from this far below the bar.
+# A model fitted across a level shift half absorbs it, so the best shift is tried from this far below the bar.
 SHIFT_ALLOWANCE = 1.0
 
 Candidate = tuple[int, Shock]
@@ -61,7 +62,7 @@ def critical_value(n: int) -> float:
 
 
 def find_outliers(fit: Fit, critical: float | None = None, monitor: Monitor | None = None) -> list[Outlier]:
-    """In order of date. The model's own regressors stay in, so an outlier once accepted is not found again."""
+    """In order of date. The model's own regressors stay in, so an accepted outlier is not found again."""
     monitor, critical = monitor or Monitor(), critical or critical_value(fit.nobs)
     room = min(MOST_OUTLIERS, (fit.nobs - fit.parameter_count) // OBSERVATIONS_PER_OUTLIER)
     model, outliers = fit, list[Outlier]()

@@ -34,7 +34,7 @@ class Part:
         if self.curve == "log":
             if (values <= 0).any():
                 raise DataError(
-                    f"“{self.base}” has values of zero or less, which have no log. Use it as it is, or squared."
+                    f"“{self.base}” has values of zero or less, which have no log. Choose another curve."
                 )
             return np.log(values)
         return values**2 if self.curve == "square" else values

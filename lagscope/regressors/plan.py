@@ -52,11 +52,14 @@ class Events(_Shaped):
 
 @dataclass(frozen=True)
 class Holidays(_Shaped):
+    """`substitutes` counts the weekday that is given off when a holiday falls on a weekend."""
+
     country: str
     region: str | None = None
     before: int = 0
     after: int = 0
     separate: bool = False
+    substitutes: bool = True
     kind: Literal["holidays"] = "holidays"
 
     @property
@@ -66,7 +69,7 @@ class Holidays(_Shaped):
 
 @dataclass(frozen=True)
 class Paydays(_Shaped):
-    """With `early`, a payday on a day off moves to the working day before. Its effect `lasts` so many days."""
+    """With `early`, a payday on a day off moves to the working day before. Its effect `lasts` some days."""
 
     days: tuple[int, ...] = ()
     last_working_day: bool = False
@@ -140,7 +143,7 @@ class Scenario:
 class RegressorPlan:
     """`dropped` names single columns of the matrix, such as one level of a text column.
 
-    `week_dates` says which day of its week a weekly date is. Left open, a Monday is the first, others the last.
+    `week_dates` says which day of its week a weekly date is. Left open, only a Monday is the first.
     """
 
     terms: tuple[Term, ...] = ()

@@ -54,7 +54,7 @@ def project(history: TimeSeries, horizon: int, transform: Transform) -> Projecti
 
 
 def joint_covariance(projections: list[Projection], loadings: list[Array]) -> Array:
-    """The covariance of Σ loadingᵢ · shocksᵢ, where shocks of one date are correlated as past residuals were."""
+    """The covariance of Σ loadingᵢ · shocksᵢ, with the shocks of one date correlated as residuals were."""
     shocks = np.zeros((len(projections), len(projections[0].fit.series)))
     for row, projection in zip(shocks, projections, strict=True):
         row[projection.fit.spec.lost :] = np.nan_to_num(projection.fit.residuals.to_numpy())

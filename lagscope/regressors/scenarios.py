@@ -23,7 +23,7 @@ NUDGE = 1e-3
 class Comparison:
     """`forecasts` has a column a scenario, the baseline first. They are means, so that they add up.
 
-    `totals` has a row a scenario: total, difference from the baseline, and that difference's lower and upper bound.
+    `totals` has a row a scenario: total, difference from the baseline, and the difference's bounds.
     """
 
     forecasts: pd.DataFrame
@@ -71,7 +71,7 @@ def merged(entries: tuple[Entry, ...], changes: list[Entry]) -> tuple[Entry, ...
 def compare(
     fit: Fit, future: Future, scenarios: tuple[Scenario, ...], floor: bool = False, level: float = 95
 ) -> Comparison:
-    """Chance is the same in every scenario, so only the uncertainty of the effects is left in a difference."""
+    """Chance is the same in every scenario, so a difference is only as uncertain as the effects."""
     planned = future.matrix()
     if planned is None:
         raise DataError(

@@ -7,8 +7,6 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError, ModelError
-from lagscope.identify.choices import Choices
-from lagscope.identify.suggestion import suggest
 from lagscope.model.estimation import estimate, solve
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import normal_quantile
@@ -19,9 +17,9 @@ from lagscope.regressors.builtin import most_waves
 from lagscope.regressors.checks import redundant_columns
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import Fourier
-from lagscope.series.transforms import IDENTITY
 
 CCF_LAGS, CCF_LEADS = 21, 7
+WHITENING_ORDER, VALUES_PER_ORDER = 6, 20
 BINS = 12
 # The search for the number of waves ends after so many in a row that do not lower AICc.
 PATIENCE = 4
@@ -29,7 +27,7 @@ PATIENCE = 4
 
 @dataclass(frozen=True, eq=False)
 class CrossCorrelation:
-    """At a positive lag the regressor comes first. `band` is the half-width that chance stays within, at 95%."""
+    """At a positive lag the regressor comes first. `band` is the half-width of chance's 95% range."""
 
     lags: np.ndarray
     values: Array
@@ -73,8 +71,7 @@ def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
     y = fit.errors.to_numpy() + np.asarray(design.matrix) @ (fit.beta[spec.constant :] * is_own)
     x = np.where(np.isnan(y), np.nan, _values(design, name))
     regressor = replace(series, data=pd.Series(x, series.data.index, name=name))
-    choices = Choices(transform=IDENTITY, m=spec.m, D=spec.D, d=spec.d)
-    model = estimate(regressor, suggest(regressor, choices).spec)
+    model = estimate(regressor, _whitening_spec(spec, fit.nobs))
     pair = np.column_stack([y, x])
     white = model.whiten(pair - np.nanmean(pair, axis=0))
     if model.is_exact or fit.is_exact:
@@ -90,6 +87,13 @@ def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
     return CrossCorrelation(
         np.arange(-leads, lags + 1), values, normal_quantile(95) / n**0.5, model.spec.label
     )
+
+
+def _whitening_spec(spec: Spec, n: int) -> Spec:
+    """A long autoregression, with an MA term to undo each difference that the regressor did not need."""
+    p, is_seasonal = min(WHITENING_ORDER, n // VALUES_PER_ORDER), spec.m > 1 and n > 2 * spec.m
+    seasonal = (int(is_seasonal and not spec.D), spec.D, int(is_seasonal and spec.D > 0), spec.m)
+    return Spec.of((p, spec.d, min(spec.d, 1)), seasonal)
 
 
 def residual_pattern(fit: Fit, design: Design, name: str) -> ResidualPattern:

@@ -30,7 +30,7 @@ class Values:
     notes: tuple[str, ...]
 
     def last_filled(self, term: Column) -> int:
-        """A gap rule fills holes among the future values up to this row, but adds none beyond the files' word."""
+        """A gap rule fills holes in the future up to this row, and adds nothing beyond the files."""
         return (
             self.reach
             if term.gaps == "zero"
@@ -58,7 +58,7 @@ def contents(file: RegressorFile) -> Columns:
 
 
 def available(plan: RegressorPlan, reading: Reading) -> list[str]:
-    """The names that can be chosen: the main file's as they stand, then the other files' in alphabetical order."""
+    """The names that can be chosen: the main file's, then the other files' in alphabetical order."""
     names = list(reading.columns)
     seen = {folded(name) for name in (*names, reading.series.data.name)}
     for name in sorted({name for file in plan.files for name in contents(file).frame}):
@@ -75,7 +75,7 @@ def columns_in(file: RegressorFile, plan: RegressorPlan, reading: Reading) -> li
 
 
 def values_of(term: Column, plan: RegressorPlan, reading: Reading, periods: Periods) -> Values:
-    """Pool the column from every file that has it. Where two files give the same date, the later upload holds."""
+    """Pool the column from every file that has it. Where two give the same date, the later upload holds."""
     pieces = _pieces(term.name, plan, reading, periods)
     levels = _levels(term, [piece for _, piece in pieces])
     numbers, reach, notes = np.full(len(periods), np.nan), 0, []
@@ -115,7 +115,8 @@ def _pieces(
         if isinstance(piece.index, pd.DatetimeIndex) != periods.is_dated:
             dated, undated = ("the series", file) if periods.is_dated else (file, "the series")
             raise DataError(
-                f"“{name}” cannot be matched by date: {dated} has dates and {undated} has none. Give both dates."
+                f"“{name}” cannot be matched by date: {dated} has dates and {undated} has none. "
+                "Give both dates."
             )
         if not periods.is_dated and table is not reading.columns:
             # Without dates, rows go by position, and a second file carries on where the first ends.
@@ -140,7 +141,7 @@ def _levels(term: Column, pieces: list[pd.Series]) -> tuple[str, ...]:
     levels = {level for piece in pieces for level in _as_text(piece).dropna().unique()}
     if len(levels) > MAX_LEVELS:
         raise DataError(
-            f"“{term.name}” is text with {len(levels):,} different values, and each would need a coefficient. "
+            f"“{term.name}” is text with {len(levels):,} different values, and each needs a coefficient. "
             f"Group them into {MAX_LEVELS} or fewer, or remove it."
         )
     return tuple(sorted(levels | {NO_LEVEL} if term.gaps == "zero" else levels))

@@ -12,7 +12,7 @@ MONTH = WALK.index.freq
 
 
 def test_a_random_walks_total_has_the_textbook_variance():
-    # The sum of h values of a random walk has variance σ²·h(h+1)(2h+1)/6, far above the sum of their variances.
+    # The sum of h values of a random walk has variance σ²·h(h+1)(2h+1)/6.
     model = fit(WALK, (0, 1, 0))
     margin = 1.959964 * np.sqrt(model.sigma2 * 12 * 13 * 25 / 6)
     expected = 12 * WALK.iloc[-1] + np.array([0, -margin, margin])

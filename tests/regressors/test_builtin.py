@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from lagscope.errors import DataError
 from lagscope.regressors.builtin import season_length, seasons_for
 from lagscope.regressors.future import Future
 from lagscope.regressors.periods import Periods
@@ -14,7 +15,6 @@ from lagscope.regressors.plan import (
     Paydays,
     RegressorError,
 )
-from lagscope.errors import DataError
 from tests.regressors.builders import design, reading
 
 YEAR = reading(np.ones(366), "2024-01-01")
@@ -62,6 +62,8 @@ def test_every_hour_of_a_holiday_is_marked():
 def test_separate_holidays_share_a_column_with_their_observed_day():
     matrix = design(reading(np.ones(365), "2021-01-01"), Holidays("US", separate=True)).matrix
     assert days(matrix["Independence Day"]) == ["07-04", "07-05"]
+    matrix = design(reading(np.ones(365), "2021-01-01"), Holidays("US", substitutes=False)).matrix
+    assert days(matrix["public holiday"]["2021-07"]) == ["07-04"]
 
 
 def test_paydays():

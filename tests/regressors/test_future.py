@@ -26,7 +26,7 @@ from tests.regressors.builders import ar1, design, file, file_of, fitted, flags,
 
 def test_a_short_future_names_its_dates_and_the_horizon_that_is_covered():
     data = reading([1, 2, 3], price=[4, 5, 6, 7, 8])
-    with pytest.raises(MissingFuture, match="“price”.* 2023-01-06, 2023-01-07") as caught:
+    with pytest.raises(MissingFuture, match=r"“price”.* 2023-01-06, 2023-01-07") as caught:
         Future.of(design(data, Column("price")), 4).matrix()
     assert caught.value.covered == 2
     held = Design.of(caught.value.remedies[0].plan, data)

@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from lagscope.series.examples import EXAMPLES, SHOP_EFFECTS
+
+
+def choose(tab, key, option):
+    box = tab.keyed(key).get_by_role("combobox")
+    box.click()
+    box.fill(option)
+    with tab.rerun():
+        tab.page.get_by_role("option", name=option, exact=True).click()
+    if tab.page.get_by_role("listbox").count():
+        box.press("Tab")
+
+
+def open_tab(tab, name):
+    with tab.rerun():
+        tab.page.get_by_role("tab", name=name).last.click()
+
+
+def close_panel(tab):
+    with tab.rerun():
+        tab.page.get_by_role("dialog").get_by_role("button", name="Close").first.click()
+
+
+def downloaded(tab):
+    with tab.page.expect_download() as download:
+        tab.keyed("download_forecast").get_by_role("button").last.click()
+    return pd.read_csv(download.value.path(), index_col="date")
+
+
+def drawn(tab, key, name):
+    """The values of a chart's first trace of this name, once it is there."""
+    find = "([plot, name]) => plot._fullData.find(trace => trace.name === name)?.y"
+    values = tab.page.wait_for_function(find, arg=[tab.plot(key).element_handle(), name])
+    return np.array(values.evaluate("values => Array.from(values)"))
+
+
+def test_uploaded_regressors_move_the_forecast(tab, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(index=pd.date_range("2015-01-01", periods=108, freq="MS", name="Month"))
+    table["Campaign"] = [*random.integers(0, 2, 96), *[0, 0, 1] * 4]
+    table["Sales"] = 200 + 40 * table["Campaign"] + random.normal(0, 3, 108)
+    table["Sales"][:96].to_csv(tmp_path / "sales.csv")
+    table["Campaign"][:96].to_csv(tmp_path / "past.csv")
+    table["Campaign"][96:].to_csv(tmp_path / "ahead.csv")
+
+    tab.open().load(tmp_path / "sales.csv").go("Forecast")
+    assert np.ptp(drawn(tab, "fan", "Forecast")) < 20
+    tab.click("Regressors").upload(tmp_path / "past.csv", within="regressor_upload")
+    expect(tab.main.get_by_text("needs future values of “Campaign”")).to_be_visible()
+    tab.upload(tmp_path / "ahead.csv", within="regressor_upload")
+    expect(tab.main.get_by_text("+ 1 regressor")).to_be_visible()
+    close_panel(tab)
+
+    forecast = downloaded(tab)
+    assert forecast["forecast"].to_numpy() == pytest.approx([200, 200, 240] * 4, abs=3)
+    assert drawn(tab, "fan", "Forecast") == pytest.approx(forecast["forecast"].to_numpy())
+    tab.go("Model")
+    expect(tab.main.get_by_role("button", name="Regressors · 1")).to_be_visible()
+
+
+def test_the_shop_from_upload_to_two_scenarios(tab, tmp_path):
+    shop = tmp_path / "shop.csv"
+    shop.write_bytes(EXAMPLES["shop"].source.content)
+    tab.open().load(shop).go("Forecast").click("Regressors")
+    choose(tab, "chosen_regressors", "Promotion")
+    open_tab(tab, "Calendar")
+    choose(tab, "holiday_country", "United States")
+    choose(tab, "paydays", "15")
+    choose(tab, "paydays", "31")
+    close_panel(tab)
+    expect(tab.main.get_by_text("+ 3 regressors")).to_be_visible()
+
+    open_tab(tab, "Scenarios")
+    for name in ("No promotion", "Promotion in week 2"):
+        add_scenario(tab, name)
+    choose(tab, "scenario_from", "2025-01-08")
+    choose(tab, "scenario_until", "2025-01-14")
+    with tab.rerun():
+        tab.keyed("scenario_value").locator("input").press("ArrowUp")
+    add_scenario(tab, "Promotion in week 2")
+    expect(tab.main.get_by_text("Promotion is 1 on 7 dates")).to_be_visible()
+
+    gain = drawn(tab, "scenarios", "Promotion in week 2") - drawn(tab, "scenarios", "No promotion")
+    assert gain == pytest.approx(SHOP_EFFECTS["Promotion"] * np.repeat([0, 1, 0, 0], 7), rel=0.1)
+
+
+def add_scenario(tab, name):
+    field = tab.keyed("scenario_name").locator("input")
+    field.fill(name)
+    with tab.rerun():
+        field.press("Enter")
+    with tab.rerun():
+        tab.keyed("add_scenario").get_by_role("button").click()

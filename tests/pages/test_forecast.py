@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from lagscope.identify.choices import Choices
+from lagscope.model.spec import Spec
+from lagscope.outlook import ForecastOptions
+from lagscope.regressors.design import Design
+from lagscope.regressors.plan import Calendar, Column, RegressorPlan
+from lagscope.series.reading import ReadOptions, Source
+from tests.regressors.builders import ar1
+
+AR1 = Choices.of(Spec.of((1, 0, 0)))
+TABS = ("Files", "Calendar", "Outliers", "Lags and curves", "Future", "Effects")
+
+
+def daily(values, **columns):
+    table = pd.DataFrame({"Sales": pd.Series(values), **{name: pd.Series(c) for name, c in columns.items()}})
+    table.index = pd.date_range("2023-01-01", periods=len(table), name="Date")
+    return Source("sales.csv", table.to_csv().encode())
+
+
+@pytest.fixture
+def forecast_page(open_page):
+    def opened(source, *terms, choices=AR1, **options):
+        fields = {"plan": RegressorPlan(terms), "forecast": ForecastOptions(**options), "choices": choices}
+        return open_page("forecast", source, read_options=ReadOptions(value="Sales"), **fields)
+
+    return opened
+
+
+def click(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception
+
+
+def panel(app, tab):
+    app.session_state["regressors_open"], app.session_state["regressors_tab"] = True, tab
+    assert not app.run().exception
+    return app
+
+
+def plan_of(app):
+    return app.session_state["workspace"].analysis.plan
+
+
+def table_of(app):
+    return app.main.dataframe[0].value
+
+
+def words(app):
+    return " ".join(element.value for element in (*app.markdown, *app.caption, *app.warning, *app.error))
+
+
+def test_the_airline_forecast_is_labelled_a_median_until_the_mean_is_chosen(open_page):
+    app = open_page("forecast", choices=Choices.of(Spec.of((0, 1, 1), (0, 1, 1, 12), transform="log")))
+    median = table_of(app)["forecast"]
+    assert (len(median), median.iloc[0]) == (24, pytest.approx(450.42, abs=0.01))  # R's predict.Arima
+    assert "; median" in words(app)
+    app.button_group("forecast.mean").set_value("Mean").run()
+    assert (table_of(app)["forecast"] > median).all()
+    app.number_input("forecast.horizon").set_value(3).run()
+    assert len(table_of(app)) == 3
+
+
+def test_negative_bounds_are_pointed_out_with_a_floor_and_a_log(forecast_page):
+    app = forecast_page(daily(np.exp(ar1(100))))
+    assert "reaches below zero" in words(app)
+    app.toggle("forecast.floor").set_value(True).run()
+    assert table_of(app)["lower_95"].min() == 0
+    click(app, "Use log instead")
+    assert table_of(app)["lower_95"].min() > 0
+    assert "never negative" not in words(app)
+
+
+def test_a_short_future_offers_the_horizon_that_is_covered(forecast_page):
+    app = forecast_page(daily(ar1(100), price=ar1(105, 1)), Column("price"), horizon=7)
+    assert "2023-04-16, 2023-04-17" in app.warning[0].value
+    click(app, "Forecast the 5 covered")
+    assert len(table_of(app)) == 5
+
+
+def test_a_forecast_regressor_is_named_beside_the_fan(forecast_page):
+    app = forecast_page(daily(ar1(100), price=ar1(100, 1)), Column("price"))
+    click(app, "Forecast them")
+    assert "“price”: forecast too. The fan is wider" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("column", "remedy"),
+    [(np.full(100, 3.0), "Leave out"), (np.where(np.arange(100) == 9, np.nan, ar1(100, 1)), "Interpolate")],
+)
+def test_a_bad_column_is_mended_in_one_click(forecast_page, column, remedy):
+    app = forecast_page(daily(ar1(100), price=column), Column("price", future="hold"))
+    assert "“price”" in app.error[0].value
+    click(app, remedy)
+    assert not app.error
+    assert table_of(app).notna().all(axis=None)
+
+
+def test_an_outlier_is_accepted_from_the_panel(forecast_page):
+    app = panel(forecast_page(daily(ar1(100) + 15 * (np.arange(100) == 40))), "Outliers")
+    click(app, "Accept all")
+    assert [term.name for term in plan_of(app).terms] == ["pulse 2023-02-10"]
+    assert "No outlier is left" in words(panel(app, "Outliers"))
+
+
+def test_a_slider_move_does_not_rebuild_the_design(open_page, monkeypatch):
+    app = open_page(
+        "model", "shop", choices=AR1, plan=RegressorPlan((Column("Promotion"), Calendar("Easter")))
+    )
+    monkeypatch.setattr(Design, "of", None)
+    monkeypatch.setattr("lagscope.regressors.future.assemble", None)
+    assert not app.slider("order_p").set_value(2).run().exception
+    assert app.session_state["workspace"].trail[-1].spec.p == 2
+
+
+@pytest.mark.parametrize("values", [np.full(40, 3.0), [1.0, 4, 2, 8, 5, 7], np.eye(40)[9], 1e12 * ar1(40)])
+def test_every_tab_copes_with_an_awkward_series(forecast_page, values):
+    name = "![](http://localhost/x)"
+    source = daily(values, **{name: ar1(len(values) + 3, 1)})
+    app = forecast_page(source, Column(name), choices=Choices())
+    for tab, section in zip(
+        TABS, ["Table", "Totals", "Scenarios", "Effects", "Table", "Effects"], strict=True
+    ):
+        app.session_state["forecast_tab"] = section
+        assert "![](" not in words(panel(app, tab))
+        assert "nan" not in words(app).lower().split()
