@@ -7,10 +7,9 @@ import numpy as np
 from numpy.polynomial import polynomial
 
 from lagscope.arrays import Array
-from lagscope.model.kernels import PARTIAL_LIMIT, Shape
-from lagscope.model.spec import Lags, Spec, is_subset
-
-Polynomials = tuple[Lags, Lags, Lags, Lags]
+from lagscope.model.kernels import PARTIAL_LIMIT
+from lagscope.model.layout import shape_of
+from lagscope.model.spec import Spec, is_subset
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,23 +58,6 @@ def differencing_polynomial(d: int, D: int, m: int) -> Array:
     return result
 
 
-@lru_cache(maxsize=4096)
-def shape_of(polynomials: Polynomials, m: int) -> Shape:
-    ar, ma, seasonal_ar, seasonal_ma = polynomials
-
-    def product_lags(ordinary: Lags, seasonal: Lags) -> list[int]:
-        return sorted({lag + m * season for lag in (0, *ordinary) for season in (0, *seasonal)})
-
-    fields = (
-        [*ar, *ma, *(m * lag for lag in seasonal_ar + seasonal_ma)],
-        np.cumsum([0, *map(len, polynomials)]),
-        [not is_subset(lags) for lags in polynomials],
-        product_lags(ar, seasonal_ar),
-        product_lags(ma, seasonal_ma),
-    )
-    return Shape(*(np.array(field, dtype=np.int64) for field in fields))
-
-
 def coefficients_at(spec: Spec, point: Array) -> Array:
     parts = _split(spec, point)
     for block in (0, 2):
@@ -101,7 +83,7 @@ def invertible(spec: Spec, point: Array) -> Array:
             inverse_roots = polynomial.polyroots(lag_polynomial(theta)[::-1])
             outside = np.abs(inverse_roots) > 1
             inverse_roots[outside] = 1 / inverse_roots[outside].conj()
-            parts[block] = polynomial.polyfromroots(inverse_roots).real[-2::-1]
+            parts[block] = polynomial.polyfromroots(inverse_roots).real[-2::-1].astype(np.float64)
     return np.concatenate(parts)
 
 

@@ -9,17 +9,26 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
 from lagscope.model import kernels
-from lagscope.model.arma import shape_of
+from lagscope.model.exog import require_distinct_names
 from lagscope.model.fit import Fit
+from lagscope.model.layout import Sample, Shape, scratch_for, shape_of
 from lagscope.model.problem import Problem, require_observations
 from lagscope.model.spec import Order, Spec
 from lagscope.model.starts import starts_for
 from lagscope.monitor import Monitor
 from lagscope.series.timeseries import SeriesLike, TimeSeries, as_series
 
-# A descent ends when its next step promises less log-likelihood than this.
-EXPLORING_TOLERANCE = 1e-3
-FINAL_TOLERANCE = 1e-7
+# A descent ends when its next step promises less log-likelihood than this; rounding grows with n.
+TOLERANCE = 1e-7
+TOLERANCE_PER_OBSERVATION = 1e-10
+# Above this many operations for one likelihood, starts are screened on a cheaper stand-in.
+SCREENING_COST = 100_000
+SCREENING_LENGTH = 4_000
+SCREENING_CYCLES = 10
+LEAST_SQUARES_CYCLES = 3  # with fewer, conditioning on the first ones distorts too much
+FINALISTS = 4
+FINALIST_MARGIN = 20.0  # of log-likelihood, behind the best start
+MANY_GAPS = 0.1  # the share beyond which filled-in gaps may mislead the screening
 
 
 def fit(
@@ -46,26 +55,60 @@ def estimate(
 
 
 def solve(problem: Problem, spec: Spec, monitor: Monitor | None = None, quick: bool = False) -> Fit:
-    """`quick` descends roughly from one start: enough to screen a model, but its likelihood may be too low."""
+    """`quick` descends roughly from one start: enough to screen a model, though it may stop too low."""
     regressors = len(problem.basis) - 1
     require_observations(spec, regressors, problem.levels.shape[1] - len(problem.gaps))
+    if problem.exog is not None:
+        require_distinct_names(problem.exog, spec)
     if problem.is_exact:
         return Fit(spec, problem, np.zeros(spec.arma_count + regressors), math.inf, True)
     monitor = monitor or Monitor()
-    shape, starts = shape_of(spec.polynomials, spec.m), starts_for(spec.polynomials)
-
-    def descend(starts: Array, tolerance: float) -> tuple[Array, Array, Array]:
-        found = kernels.descend(
-            shape, problem.sample, starts, True, tolerance, monitor.stop, monitor.progress
-        )
-        monitor.check()
-        return found
-
-    states, values, converged = descend(starts[:1] if quick else starts, EXPLORING_TOLERANCE)
-    if not quick:
-        states, values, converged = descend(states[[values.argmin()]], FINAL_TOLERANCE)
+    shape, starts, sample = shape_of(spec.polynomials, spec.m), starts_for(spec.polynomials), problem.sample
+    if quick:
+        starts = starts[:1]
+    if _cost(shape, sample) > SCREENING_COST:
+        starts = _finalists(shape, sample, starts, monitor)
+    tolerance = kernels.ROUGH_TOLERANCE if quick else TOLERANCE + TOLERANCE_PER_OBSERVATION * sample.nobs
+    states, values, converged = _descend(shape, sample, starts, tolerance, monitor)
     best = values.argmin()
     if values[best] == math.inf:
         raise ModelError(f"{spec.label} has no finite likelihood on this series. Try lower orders.")
-    constant = problem.nobs * (math.log(2 * math.pi * math.e) / 2 + math.log(problem.basis[-1, -1]))
-    return Fit(spec, problem, states[best], -float(values[best]) - constant, bool(converged[best]))
+    constant = problem.sample.nobs * (math.log(2 * math.pi * math.e) / 2 + math.log(problem.basis[-1, -1]))
+    return Fit(spec, problem, states[best], -float(values[best]) - constant, converged)
+
+
+def _descend(
+    shape: Shape, sample: Sample, starts: Array, tolerance: float, monitor: Monitor
+) -> tuple[Array, Array, bool]:
+    work = scratch_for(shape, sample)
+    found = kernels.descend(shape, sample, work, starts, tolerance, monitor.stop, monitor.progress)
+    monitor.check()
+    return found
+
+
+def _reach(shape: Shape) -> int:
+    return int(max(shape.ar_lags[-1], shape.ma_lags[-1]))
+
+
+def _cost(shape: Shape, sample: Sample) -> int:
+    """Roughly the operations in one likelihood; each step has a fixed part worth eight lags."""
+    reach = _reach(shape) + (len(sample.differencing) if sample.max_rank else 0)
+    return len(sample.status) * (reach + 8) * (1 + min(sample.max_rank, reach) // 2)
+
+
+def _finalists(shape: Shape, sample: Sample, starts: Array, monitor: Monitor) -> Array:
+    """The best optima of a stand-in: the latest values with their gaps filled, by least squares if long."""
+    n = min(len(sample.status), max(SCREENING_LENGTH, SCREENING_CYCLES * _reach(shape)))
+    columns = sample.columns[:, -n:]
+    if n < len(sample.status):
+        # A regressor may be constant on a part, so the errors of the least-squares fit stand in.
+        columns = columns[-1:]
+    stand_in = Sample(columns.copy(), np.zeros(n, np.uint8), n, sample.start_gaps[:0], np.ones(1), 0.0, 0)
+    if _cost(shape, stand_in) > SCREENING_COST and n >= LEAST_SQUARES_CYCLES * _reach(shape):
+        stand_in = stand_in._replace(exact=False, nobs=n - int(shape.ar_lags[-1]))
+    states, values, _ = _descend(shape, stand_in, starts, kernels.ROUGH_TOLERANCE, monitor)
+    ranked = values.argsort()[:FINALISTS]
+    finalists = states[ranked[values[ranked] <= values.min() + FINALIST_MARGIN], : len(shape.lags)]
+    if values.min() == math.inf or sample.nobs < (1 - MANY_GAPS) * len(sample.status):
+        return np.vstack([finalists, starts[:1]])
+    return np.ascontiguousarray(finalists)

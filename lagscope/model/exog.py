@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
+from lagscope.model.spec import Spec
 from lagscope.series.timeseries import TimeSeries
 
 MAX_REGRESSORS = 500
@@ -49,6 +50,14 @@ def match_future(
     return matched
 
 
+def require_distinct_names(exog: pd.DataFrame, spec: Spec) -> None:
+    for name in [*spec.arma_names, *[spec.constant_name] * spec.constant]:
+        if name in exog.columns:
+            raise DataError(
+                f"The regressor “{name}” has the name of one of the model's own terms. Rename it."
+            )
+
+
 def _named_table(exog: pd.DataFrame) -> pd.DataFrame:
     table = (exog if isinstance(exog, pd.DataFrame) else pd.DataFrame(exog)).rename(columns=str)
     if table.columns.has_duplicates:
@@ -66,7 +75,7 @@ def _on_index(table: pd.DataFrame, index: pd.Index) -> pd.DataFrame:
     if _has_dates(index) != _has_dates(table.index):
         dated, undated = ("series has", "regressors") if _has_dates(index) else ("regressors have", "series")
         raise DataError(
-            f"Only the {dated} dates, so rows cannot be matched safely. Give the {undated} a DatetimeIndex too."
+            f"Only the {dated} dates, so rows cannot be matched safely. Give the {undated} dates too."
         )
     if not _has_dates(index):
         table = table.iloc[: len(index)].set_axis(index[: len(table)])

@@ -9,14 +9,15 @@ import pandas as pd
 from scipy.special import ndtr
 
 from lagscope.arrays import Array
-from lagscope.model import kernels
 from lagscope.model.arma import Arma, coefficients_at, invertible
 from lagscope.model.exog import match_future
 from lagscope.model.forecast import Forecast, check_horizon
 from lagscope.model.hessian import coefficient_covariance
-from lagscope.model.kernels import OBSERVED
+from lagscope.model.layout import OBSERVED, PINNING
+from lagscope.model.numerics import integrate
 from lagscope.model.problem import UNDETERMINED_SPREAD, Problem, design_rows, sample_of, whiten
 from lagscope.model.spec import Spec
+from lagscope.monitor import Monitor
 from lagscope.series.timeseries import TimeSeries
 
 _SHOCKS_AT_ONCE = 256  # bounds the memory of a long forecast
@@ -44,7 +45,7 @@ class Fit:
     @property
     def nobs(self) -> int:
         """The observations used, after differencing."""
-        return self.problem.nobs
+        return self.problem.sample.nobs
 
     @property
     def is_exact(self) -> bool:
@@ -71,8 +72,7 @@ class Fit:
 
     def comparable(self, other: "Fit") -> bool:
         """Whether the criteria of the two are likelihoods of the same numbers."""
-        mine, theirs = ((spec.transform, spec.d, spec.D, spec.lost) for spec in (self.spec, other.spec))
-        return mine == theirs and self.series.digest == other.series.digest
+        return self.spec.basis == other.spec.basis and self.series.digest == other.series.digest
 
     @cached_property
     def point(self) -> Array:
@@ -99,9 +99,18 @@ class Fit:
         constant = [self.spec.constant_name] if self.spec.constant else []
         return [*self.spec.arma_names, *constant, *([] if self.exog is None else self.exog.columns)]
 
+    def prepare_standard_errors(self, monitor: Monitor) -> Array:
+        """Compute the coefficients' covariance now, where it can be cancelled. It can take a fit's time."""
+        if "_covariance" not in vars(self):
+            scaled_beta = self.state[self.spec.arma_count :]
+            vars(self)["_covariance"] = coefficient_covariance(
+                self.problem, self.spec, self.point, scaled_beta, monitor
+            )
+        return self._covariance
+
     @cached_property
     def _covariance(self) -> Array:
-        return coefficient_covariance(self.problem, self.spec, self.point, self.state[self.spec.arma_count :])
+        return self.prepare_standard_errors(Monitor())
 
     @property
     def covariance(self) -> pd.DataFrame:
@@ -109,7 +118,7 @@ class Fit:
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
-        """A standard error is NaN where the likelihood has no curvature to give one, as at some boundary fits."""
+        """A standard error is NaN where the likelihood is not curved, as at some boundary fits."""
         estimates = np.concatenate([coefficients_at(self.spec, self.point), self.beta])
         variances = np.diag(self._covariance)
         errors = np.sqrt(np.where(variances > 0, variances, np.nan))
@@ -165,7 +174,7 @@ class Fit:
         return pd.Series(self.spec.transform.invert(predicted), self.residuals.index, name="fitted")
 
     def forecast(self, horizon: int, exog: pd.DataFrame | None = None, level: float = 95) -> pd.DataFrame:
-        """Columns forecast, lower and upper in the series' units; under a transform, the forecast is the median."""
+        """Columns forecast, lower and upper in the series' units. Under a transform: the median."""
         return self.predict(horizon, exog).table(level)
 
     def predict(self, horizon: int, exog: pd.DataFrame | None = None) -> Forecast:
@@ -182,12 +191,12 @@ class Fit:
         lags, sigma = np.flatnonzero(integrated), math.sqrt(self.sigma2)
 
         def effects(first: int = 0, last: int = horizon) -> Array:
-            return kernels.integrate(responses, integrated, lags, first, min(last, horizon))
+            return integrate(responses, integrated, lags, first, min(last, horizon))
 
         variance = np.zeros(horizon)
         for first in range(0, horizon, _SHOCKS_AT_ONCE):
             variance += np.square(effects(first, first + _SHOCKS_AT_ONCE)).sum(axis=0)
-        if len(sample.start_gaps) > np.count_nonzero(self.problem.sample.status == kernels.PINNING):
+        if len(sample.start_gaps) > np.count_nonzero(self.problem.sample.status == PINNING):
             undetermined = variance > UNDETERMINED_SPREAD**2
             center[undetermined] = variance[undetermined] = np.nan
         return Forecast(index, center, variance * self.sigma2, spec.transform, lambda: sigma * effects())

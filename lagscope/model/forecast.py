@@ -27,7 +27,7 @@ class Forecast:
     center: Array
     variance: Array
     transform: Transform
-    # Row i is the effect of the i-th independent standard normal shock on each step. Large, so built on demand.
+    # Row i is the effect of an independent standard normal shock on each step. Large, so built on demand.
     effects: Callable[[], Array]
 
     @cached_property

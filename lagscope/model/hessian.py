@@ -4,7 +4,8 @@ import numpy as np
 
 from lagscope.arrays import Array
 from lagscope.model import kernels
-from lagscope.model.arma import coefficients_at, shape_of
+from lagscope.model.arma import coefficients_at
+from lagscope.model.layout import scratch_for, shape_of
 from lagscope.model.problem import Problem
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
@@ -12,7 +13,9 @@ from lagscope.monitor import Monitor
 HESSIAN_STEP = 1e-4
 
 
-def coefficient_covariance(problem: Problem, spec: Spec, point: Array, scaled_beta: Array) -> Array:
+def coefficient_covariance(
+    problem: Problem, spec: Spec, point: Array, scaled_beta: Array, monitor: Monitor
+) -> Array:
     """Invert the Hessian in the optimiser's coordinates, and carry it to coefficients by the delta method."""
     k, size = len(point), len(point) + len(scaled_beta)
     jacobian = np.zeros((size, size))
@@ -21,21 +24,23 @@ def coefficient_covariance(problem: Problem, spec: Spec, point: Array, scaled_be
         jacobian[:k, i] = change / (2 * HESSIAN_STEP)
     jacobian[k:, k:] = problem.basis[-1, -1] * np.linalg.inv(problem.basis[:-1, :-1].T)
     try:
-        with np.errstate(invalid="ignore"):
-            return jacobian @ np.linalg.solve(_hessian(problem, spec, point, scaled_beta), jacobian.T)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return jacobian @ np.linalg.solve(
+                _hessian(problem, spec, point, scaled_beta, monitor), jacobian.T
+            )
     except np.linalg.LinAlgError:
         return np.full((size, size), np.nan)
 
 
-def _hessian(problem: Problem, spec: Spec, point: Array, scaled_beta: Array) -> Array:
+def _hessian(problem: Problem, spec: Spec, point: Array, scaled_beta: Array, monitor: Monitor) -> Array:
     k, base = len(point), len(scaled_beta)
-    shape, stop = shape_of(spec.polynomials, spec.m), Monitor().stop
+    shape = shape_of(spec.polynomials, spec.m)
+    work = scratch_for(shape, problem.sample)
 
     def products(at: Array) -> Array:
-        gram = kernels.products(
-            shape, problem.sample, np.concatenate([at, scaled_beta]), problem.nobs, True, stop
-        )
-        return problem.nobs * gram / gram[base, base]
+        is_valid = kernels.sweep(shape, problem.sample, work, np.concatenate([at, scaled_beta]), monitor.stop)
+        monitor.check()
+        return work.gram * (problem.sample.nobs / work.gram[base, base] if is_valid else np.nan)
 
     def gradient(at: Array) -> Array:
         gram = products(at)
@@ -43,6 +48,7 @@ def _hessian(problem: Problem, spec: Spec, point: Array, scaled_beta: Array) -> 
 
     hessian = np.zeros((k + base, k + base))
     for i, step in enumerate(HESSIAN_STEP * np.eye(k)):
+        monitor.report(i, k)
         hessian[i] = (gradient(point + step) - gradient(point - step)) / (2 * HESSIAN_STEP)
     # The errors are linear in β, so its block is exact.
     if base:

@@ -1,6 +1,6 @@
 """The exact likelihood and its optimiser, compiled by Numba. docs/engine.md derives the method.
 
-These functions call each other, so they share one file: Numba's disk cache misses edits to a callee elsewhere.
+These functions call each other, so they share a file: Numba's disk cache misses edits to a callee elsewhere.
 
 Notation: `ar` and `ma` are the multiplied-out polynomials 1 + c₁B + …, of degrees p and q; r = max(p, q).
 A *point* is the optimiser's vector: atanh of the partial autocorrelations for a full AR polynomial, plain
@@ -8,98 +8,39 @@ coefficients otherwise. Variances are in units of σ². Arrays of shape (rows, L
 """
 
 import math
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
 from lagscope.arrays import Array
-from lagscope.model.lanes import LANES, lane, load, log, splat, sqrt, store, total
-
-Integers = NDArray[np.int64]
-
-# What the filter does at each step. A PINNING value fixes a missing start value and adds no likelihood term.
-OBSERVED, MISSING, PINNING, FUTURE = range(4)
+from lagscope.model.lanes import LANES, copysign, lane, load, log, splat, sqrt, store, total
+from lagscope.model.layout import FUTURE, MISSING, OBSERVED, Integers, Sample, Scratch, Shape
 
 PARTIAL_LIMIT = 1 - 1e-6  # keeps the autocovariances finite
 DERIVATIVE_STEP = 1e-6
 NEGLIGIBLE = 1e-15  # a variance that no longer changes the filter
 UNDERFLOW_GUARD = 1e-60  # keeps decaying terms away from slow subnormal numbers
-LONGEST_STEP = 0.7
+# Counters start here: for a literal 0, Numba would compile each callee a second time.
+ZERO: Any = np.intp(0)
+STAGE_SHARE = 0.7  # of what is left of the progress bar; screening and finishing are a stage each
+
+# The optimiser's settings, tuned on M3 and Tourism series with random orders. Damping is per observation.
+LONGEST_STEP = 0.4
 MAX_ITERATIONS = 200
-SAME_BASIN = 0.05  # a descent this close to a known optimum, in every coordinate, would end there
+FIRST_DAMPING = 0.03
+DAMPING_AFTER_FAILURE = 0.01
+LEAST_DAMPING = 1e-6
+ROUGH_TOLERANCE = 1e-3  # enough for a descent that is not the best so far
+SAME_BASIN = 0.25  # a descent this close to a better optimum, in every coordinate, would end there
+HOPEFUL_STEPS = 30  # a descent is dropped if this many steps as good as its next would leave it…
+HOPELESS_MARGIN = 2.0  # …this far behind the best
 
-entry = njit(cache=True, nogil=True, error_model="numpy")
-inner = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
-allocating = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
-
-
-class Shape(NamedTuple):
-    """The structure of an ARMA model."""
-
-    lags: Integers  # of each coefficient, in steps of the series
-    bounds: Integers  # φ, θ, Φ and Θ own the coefficients bounds[i]:bounds[i + 1]
-    is_full: Integers  # per polynomial: 1 unless it is a subset of lags
-    ar_lags: Integers  # the lags at which `ar` can be non-zero, from 0 up
-    ma_lags: Integers
-
-
-class Sample(NamedTuple):
-    """Differenced data, with any value in its gaps."""
-
-    columns: Array  # one row per regressor, then the series
-    status: NDArray[np.uint8]
-    start_gaps: Integers  # missing positions among the values that differencing uses up
-    differencing: Array  # (1−B)ᵈ (1−Bᵐ)ᴰ
-    prior_spread: float  # the standard deviation that stands for "unknown" at those positions
-    max_rank: int  # room for the columns of the excess covariance; 0 if every step is OBSERVED
-
-
-class Scratch(NamedTuple):
-    coefficients: Array
-    ar: Array
-    ma: Array
-    integrated: Array  # ar × differencing
-    gain: Array
-    change: Array
-    buffer: Array
-    excess: Array
-    white: Array
-    log_determinant: Array
-    weights: Array
-    errors: Array
-    spread: Array
-    gram: Array
-
-
-@allocating
-def _aligned(rows: int) -> Array:
-    """Zeroed lanes. Numba aligns its arrays to 32 bytes, the width of a row."""
-    return np.zeros((rows, LANES))
-
-
-@allocating
-def _scratch(shape: Shape, sample: Sample, slots: int) -> Scratch:
-    n = len(sample.status)
-    size = max(shape.ar_lags[-1] + len(sample.differencing), shape.ma_lags[-1] + 1) + 1
-    passes = (slots + LANES - 1) // LANES
-    return Scratch(
-        _aligned(len(shape.lags)),
-        _aligned(size),
-        _aligned(size),
-        _aligned(size),
-        _aligned(size),
-        _aligned(size),
-        _aligned(3 * size),
-        _aligned(min(sample.max_rank, size) * size),
-        _aligned(passes * n),
-        _aligned(passes),
-        _aligned(2 * passes),
-        np.zeros(n),
-        np.zeros(n),
-        np.zeros((passes * LANES, passes * LANES)),
-    )
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NO_ALLOCATION: dict[str, Any] = _OPTIONS | {"_nrt": False}  # spares the reference counting
+entry = njit(cache=True, **_OPTIONS)
+_NO_WRAPPER: dict[str, Any] = {"no_cpython_wrapper": True}
+inner = njit(**_NO_ALLOCATION, **_NO_WRAPPER)
 
 
 # From a point to polynomials and autocovariances
@@ -113,7 +54,7 @@ def _clear(rows: Array) -> None:
 
 @inner
 def _step_up(polynomial: Array, order: int) -> None:
-    """One step of Levinson's recursion, in place. Row i holds lag i + 1; row `order` − 1 is the reflection."""
+    """One step of Levinson's recursion, in place. Row i holds lag i + 1, and the last one the reflection."""
     reflection = load(polynomial, order - 1)
     for i in range(order // 2):
         low, high = load(polynomial, i), load(polynomial, order - 2 - i)
@@ -239,7 +180,8 @@ def _absorb(excess: Array, size: int, first: int, rank: int, vector: Array) -> N
             for i in range(size):
                 store(excess, at + i, load(vector, j + i) if j + i < size else splat(0.0))
             return
-        pivot, other = load(excess, at) + UNDERFLOW_GUARD, load(vector, j)
+        pivot, other = load(excess, at), load(vector, j)
+        pivot += copysign(splat(UNDERFLOW_GUARD), pivot)  # two zeros then give no rotation
         inverse = 1.0 / sqrt(pivot * pivot + other * other)
         cosine, sine = pivot * inverse, other * inverse
         for i in range(size - j):
@@ -259,7 +201,7 @@ def _is_negligible(rows: Array) -> bool:
 @inner
 def _start_gaps(shape: Shape, sample: Sample, work: Scratch) -> int:
     """Fill `integrated`, and give the excess covariance one vague column per missing start value."""
-    lost, size, rank = len(sample.differencing) - 1, len(work.ar), 0
+    lost, size, rank = len(sample.differencing) - 1, len(work.ar), ZERO
     _clear(work.integrated)
     for i in range(lost + 1):
         store(work.integrated, i, sample.differencing[i])
@@ -270,81 +212,95 @@ def _start_gaps(shape: Shape, sample: Sample, work: Scratch) -> int:
         for i in range(position + 1):
             store(effect, i, sample.prior_spread * sample.differencing[lost - position + i])
         _convolve(effect, work.ar, shape.ar_lags)
-        _absorb(work.excess, size, 0, rank, effect)
+        _absorb(work.excess, size, ZERO, rank, effect)
         rank += 1
     return rank
 
 
 @inner
-def _filter(
-    shape: Shape, sample: Sample, work: Scratch, x: Array, exact: bool, future: Array, stop: Array
-) -> tuple[bool, object]:
+def _step_with_excess(work: Scratch, x: Array, t: int, status: int, first: int, rank: int) -> tuple[int, int]:
+    """One step where gaps matter. Returns the ring's new `first` and `rank`.
+
+    On entry `buffer` holds the response to the innovation that a series without gaps would have.
+    On return the full response is the ring's column at the old `first`.
+    """
+    size, excess, buffer = len(work.ar), work.excess, work.buffer
+    _absorb(excess, size, first, rank, buffer)
+    response, first = excess[first : first + size], (first + size) % len(excess)
+    # Where the value is unknown, the "innovation" is the error of its placeholder, which is taken back out.
+    is_known = status != MISSING and status != FUTURE
+    pushed = response if is_known else work.integrated
+    amount = load(x, t) / load(pushed, 0)
+    for j in range(1, min(size, len(x) - t)):
+        store(x, t + j, load(x, t + j) - load(pushed, j) * amount)
+    store(x, t, amount if status in (OBSERVED, FUTURE) else splat(0.0))
+    if status == FUTURE:
+        for j in range(size):
+            work.responses[t - len(x) + len(work.responses), j] = response[j, 0]
+    elif status == MISSING:
+        for j in range(1, size):
+            store(buffer, j - 1, load(response, j) - load(work.integrated, j) * load(response, 0))
+        store(buffer, size - 1, 0.0)
+        _absorb(excess, size, first, rank, buffer)
+        return first, min(rank + 1, size - 1)
+    last = (first + (rank - 1) * size) % len(excess)
+    return first, rank - (rank > 0 and t % 4 == 0 and _is_negligible(excess[last : last + size]))
+
+
+@inner
+def _start_gains(shape: Shape, work: Scratch) -> int:
+    """From the autocovariances in `buffer` to the first gain and its change. Returns r."""
+    r = max(shape.ar_lags[-1], shape.ma_lags[-1])
+    _convolve(work.buffer[: r + 1], work.ar, shape.ar_lags)
+    for j in range(r):
+        gain = load(work.buffer, j + 1)
+        store(work.gain, j, gain)
+        store(work.change, j, gain - load(work.ar, j + 1) * load(work.buffer, 0) + UNDERFLOW_GUARD)
+    store(work.change, r, UNDERFLOW_GUARD)
+    return r
+
+
+@inner
+def _filter(shape: Shape, sample: Sample, work: Scratch, x: Array, stop: Array) -> tuple[bool, Any]:
     """Turn `x` into standardised innovations, in place. Returns success and the log-determinant.
 
     The Chandrasekhar recursion (Mélard 1984, AS 197) gives the gains of a series without gaps in O(r) a step.
     Gaps add an excess covariance of low rank, carried as a square root until it dies away.
-    If not `exact`, the filter starts from its steady state, which gives conditional least squares.
     """
-    n, size, p, q = len(x), len(work.ar), shape.ar_lags[-1], shape.ma_lags[-1]
-    gain, change, buffer, excess = work.gain, work.change, work.buffer, work.excess
-    variance, reach, settled = splat(1.0), q, not exact
+    n, p, q, gain, change = len(x), shape.ar_lags[-1], shape.ma_lags[-1], work.gain, work.change
+    variance, reach, settled = splat(1.0), q, not sample.exact
     _convolve(x, work.ar, shape.ar_lags)
-    if exact:
-        if not _autocovariances(shape, work):
-            return False, variance
-        variance, reach = load(buffer, 0), max(p, q)
-        _convolve(buffer[: reach + 1], work.ar, shape.ar_lags)
-        for j in range(reach):
-            store(gain, j, load(buffer, j + 1))
-            store(change, j, load(gain, j) - load(work.ar, j + 1) * variance + UNDERFLOW_GUARD)
-        store(change, reach, UNDERFLOW_GUARD)
-    else:
+    if not sample.exact:
         _clear(x[:p])
-        for j in range(q):
-            store(gain, j, load(work.ma, j + 1))
-    first, rank = 0, _start_gaps(shape, sample, work) if sample.max_rank else 0
+        gain = work.ma[1:]
+    elif _autocovariances(shape, work):
+        variance, reach = load(work.buffer, 0), _start_gains(shape, work)
+    else:
+        return False, variance
+    first, rank = ZERO, _start_gaps(shape, sample, work) if sample.max_rank else 0
     determinant, log_determinant = splat(1.0), splat(0.0)
     precision = 1.0 / variance
     root = sqrt(precision)
     for t in range(n):
-        status, innovation = sample.status[t], load(x, t)
-        if t == p:
+        status = sample.status[t]
+        if t == p:  # from here on, the filtered series is a pure moving average
             reach = q
             store(change, q, UNDERFLOW_GUARD)
         reach = min(reach, n - 1 - t)
         if rank == 0 and status == OBSERVED:
-            spread, weight = variance * root, innovation * precision
-            store(x, t, innovation * root)
+            spread, weight = variance * root, load(x, t) * precision
+            store(x, t, load(x, t) * root)
         else:
-            store(buffer, 0, variance * root)
-            for j in range(1, size):
-                store(buffer, j, load(gain, j - 1) * root if j <= reach else splat(0.0))
-            _absorb(excess, size, first, rank, buffer)
-            response, first = excess[first : first + size], (first + size) % len(excess)
-            spread, weight = load(response, 0), splat(0.0)
-            if status in (MISSING, FUTURE):
-                pushed, amount = work.integrated, innovation
-            else:
-                pushed, amount = response, innovation / spread
-            for j in range(1, min(size, n - t)):
-                store(x, t + j, load(x, t + j) - load(pushed, j) * amount)
-            store(x, t, amount if status in (OBSERVED, FUTURE) else splat(0.0))
-            if status == FUTURE:
-                for j in range(size):
-                    future[t - n + len(future), j] = response[j, 0]
-            elif status == MISSING:
-                for j in range(1, size):
-                    store(buffer, j - 1, load(response, j) - load(work.integrated, j) * spread)
-                store(buffer, size - 1, 0.0)
-                _absorb(excess, size, first, rank, buffer)
-                rank = min(rank + 1, size - 1)
-            last = (first + (rank - 1) * size) % len(excess)
-            if rank and t % 4 == 0 and _is_negligible(excess[last : last + size]):
-                rank -= 1
+            store(work.buffer, 0, variance * root)
+            for j in range(1, len(work.ar)):
+                store(work.buffer, j, load(gain, j - 1) * root if j <= reach else splat(0.0))
+            response = first
+            first, rank = _step_with_excess(work, x, t, status, first, rank)
+            spread, weight = load(work.excess, response), splat(0.0)
         work.spread[t] = lane(spread, 0)
         if status == OBSERVED:
             determinant *= spread
-        if settled:
+        if settled:  # the gain is now as sparse as the MA polynomial
             for i in range(1, len(shape.ma_lags)):
                 lag = shape.ma_lags[i]
                 if lag <= reach:
@@ -368,52 +324,29 @@ def _filter(
     return True, 2.0 * (log_determinant + log(determinant))
 
 
-@inner
-def _whiten(
-    shape: Shape, sample: Sample, work: Scratch, point: Array, exact: bool, future: Array, stop: Array
-) -> bool:
-    """Filter every slot: the regressors, the errors, then the errors with each coordinate nudged."""
-    regressors, n = len(sample.columns) - 1, len(sample.status)
-    for sweep in range(len(work.log_determinant)):
-        x = work.white[sweep * n : (sweep + 1) * n]
-        for t in range(n):
-            store(x, t, work.errors[t])
-        for slot in range(sweep * LANES, min((sweep + 1) * LANES, regressors)):
-            for t in range(n):
-                x[t, slot - sweep * LANES] = sample.columns[slot, t]
-        first = sweep * LANES - regressors - 1 if len(future) == 0 else len(point)
-        if not _set_polynomials(shape, work, point, first):
-            return False
-        succeeded, log_determinant = _filter(shape, sample, work, x, exact, future, stop)
-        if not succeeded:
-            return False
-        store(work.log_determinant, sweep, log_determinant)
-    return True
-
-
 # The concentrated likelihood
 
 
 @inner
-def _cross_products(work: Scratch, base: int, count: int) -> None:
+def _cross_products(work: Scratch, base: int, nobs: int) -> None:
     """Fill `gram` from the whitened regressors, the errors in slot `base`, and the errors' derivatives.
 
     Errors are scaled by the determinant's 2n-th root, which turns the likelihood into a sum of squares.
     """
-    n, sweeps, weights = len(work.errors), len(work.log_determinant), work.weights
+    n, sweeps, weights = len(work.errors), len(work.log_determinant), work.buffer
     white, origin, position = work.white, base // LANES * n, base % LANES
-    for slot in range(sweeps * LANES):
-        sweep, at = slot // LANES, slot % LANES
-        excess = work.log_determinant[sweep, at] - work.log_determinant[base // LANES, position]
-        weights[2 * sweep, at] = math.exp(excess / (2 * count)) / DERIVATIVE_STEP if slot > base else 1.0
-        weights[2 * sweep + 1, at] = 1 / DERIVATIVE_STEP if slot > base else 0.0
-    for sweep in range(sweeps - 1, base // LANES - 1, -1):
-        scale, offset = load(weights, 2 * sweep), load(weights, 2 * sweep + 1)
+    for group in range(base // LANES, sweeps):
+        for at in range(LANES):
+            is_nudged = group * LANES + at > base
+            excess = work.log_determinant[group, at] - work.log_determinant[base // LANES, position]
+            weights[0, at] = math.exp(excess / (2 * nobs)) / DERIVATIVE_STEP if is_nudged else 1.0
+            weights[1, at] = 1 / DERIVATIVE_STEP if is_nudged else 0.0
+        scale, offset = load(weights, 0), load(weights, 1)
         for t in range(n):
             store(
                 white,
-                sweep * n + t,
-                load(white, sweep * n + t) * scale - offset * white[origin + t, position],
+                group * n + t,
+                load(white, group * n + t) * scale - offset * white[origin + t, position],
             )
     for a in range(sweeps):
         for b in range(a, sweeps):
@@ -426,6 +359,36 @@ def _cross_products(work: Scratch, base: int, count: int) -> None:
                 sum3 += right * lane(left, 3)
             for i, sums in enumerate((sum0, sum1, sum2, sum3)):
                 store(work.gram, (a * LANES + i) * sweeps + b, sums)
+
+
+@njit(cache=True, **_NO_ALLOCATION)
+def sweep(shape: Shape, sample: Sample, work: Scratch, state: Array, stop: Array) -> bool:
+    """Whiten the regressors, the errors, and the errors with each coordinate nudged; then fill `gram`.
+
+    `state` is a point followed by β. False if the point is not valid, or on cancellation.
+    """
+    k, regressors, n = len(shape.lags), len(sample.columns) - 1, len(sample.status)
+    for t in range(n):
+        work.errors[t] = sample.columns[regressors, t]
+    for i in range(regressors):
+        beta = state[k + i]
+        for t in range(n):
+            work.errors[t] -= beta * sample.columns[i, t]
+    for group in range(len(work.log_determinant)):
+        x = work.white[group * n : (group + 1) * n]
+        for t in range(n):
+            store(x, t, work.errors[t])
+        for slot in range(group * LANES, min((group + 1) * LANES, regressors)):
+            for t in range(n):
+                x[t, slot - group * LANES] = sample.columns[slot, t]
+        if not _set_polynomials(shape, work, state, group * LANES - regressors - 1):
+            return False
+        succeeded, log_determinant = _filter(shape, sample, work, x, stop)
+        if not succeeded:
+            return False
+        store(work.log_determinant, group, log_determinant)
+    _cross_products(work, regressors, sample.nobs)
+    return True
 
 
 @inner
@@ -451,252 +414,167 @@ def _back_substitute(matrix: Array, size: int) -> None:
 
 
 @inner
-def _products_at(
-    shape: Shape, sample: Sample, work: Scratch, state: Array, count: int, exact: bool, stop: Array
-) -> bool:
-    """Fill `gram` at `state`: a point followed by β."""
-    k, regressors = len(shape.lags), len(sample.columns) - 1
-    for t in range(len(work.errors)):
-        work.errors[t] = sample.columns[regressors, t]
-    for i in range(regressors):
-        beta = state[k + i]
-        for t in range(len(work.errors)):
-            work.errors[t] -= beta * sample.columns[i, t]
-    if not _whiten(shape, sample, work, state[:k], exact, work.excess[:0], stop):
-        return False
-    _cross_products(work, regressors, count)
-    return True
-
-
-@inner
-def _evaluate(
-    shape: Shape, sample: Sample, work: Scratch, state: Array, count: int, exact: bool, stop: Array
-) -> float:
-    """Minus the log-likelihood, less its constant, with β and σ² concentrated out. Updates β in `state`."""
-    k, base, gram = len(shape.lags), len(sample.columns) - 1, work.gram
-    for _ in range(2):
-        if not _products_at(shape, sample, work, state, count, exact, stop):
-            return math.inf
-        before = gram[base, base]
-        if not _eliminate(gram, base, base + 1 + k):
-            return math.inf
-        _back_substitute(gram, base)
-        for i in range(base):
-            state[k + i] += gram[i, base]
-        # The derivatives belong to the old β, so take them again if it moved far.
-        if count * (before - gram[base, base]) < gram[base, base]:
-            break
-    value = count * math.log(gram[base, base] / count) + work.log_determinant[base // LANES, base % LANES]
+def _concentrate(work: Scratch, state: Array, base: int, nobs: int) -> float:
+    """Minus the log-likelihood, less its constant, at the best β and σ². Moves `state` to that β."""
+    k, gram = len(state) - base, work.gram
+    if not _eliminate(gram, base, base + 1 + k):
+        return math.inf
+    _back_substitute(gram, base)
+    for i in range(base):
+        state[k + i] += gram[i, base]
+    value = nobs * math.log(gram[base, base] / nobs) + work.log_determinant[base // LANES, base % LANES]
     return value / 2 if math.isfinite(value + gram[base + k, base + k]) else math.inf
 
 
-# The optimiser
-
-
-class Descent(NamedTuple):
-    trial: Array
-    step: Array
-    gradient: Array
-    surprise: Array
-    curvature: Array  # Gauss-Newton's part of the Hessian
-    correction: Array  # the rest, learnt from gradients
-    system: Array
+# The optimiser. Its Hessian is Gauss-Newton's curvature plus a correction learnt from the gradients.
+# `matrices` holds those two and a linear system; `vectors` the gradient, the step and the secant's error.
 
 
 @inner
-def _propose(memory: Descent, damping: float) -> float:
-    """Set the damped Newton step and return the gain it promises, or −1 if the Hessian is not positive."""
-    k, system = len(memory.step), memory.system
+def _propose(matrices: Array, vectors: Array, k: int, damping: float) -> float:
+    """Set the damped Newton step and return the gain it promises, or −1 if it is uphill or too long."""
+    curvature, correction, system, gradient, step = (
+        matrices[0],
+        matrices[1],
+        matrices[2],
+        vectors[0],
+        vectors[1],
+    )
     for i in range(k):
         for j in range(i, k):
-            system[i, j] = memory.curvature[i, j] + memory.correction[i, j]
+            system[i, j] = curvature[i, j] + correction[i, j]
         system[i, i] += damping
-        system[i, k] = -memory.gradient[i]
+        system[i, k] = -gradient[i]
     if not _eliminate(system, k, k + 1):
         return -1.0
     _back_substitute(system, k)
     promised = 0.0
     for i in range(k):
-        memory.step[i] = system[i, k]
-        promised += memory.step[i] * (damping * memory.step[i] - memory.gradient[i]) / 2
+        step[i] = system[i, k]
+        if not abs(step[i]) <= LONGEST_STEP:
+            return -1.0
+        promised += step[i] * (damping * step[i] - gradient[i]) / 2
     return promised
 
 
 @inner
-def _learn(memory: Descent, gram: Array, base: int, count: int, moved: bool) -> None:
-    """Take the new gradient and curvature from `gram`, and update the correction by the secant condition."""
-    k, scale, step, surprise = len(memory.step), count / gram[base, base], memory.step, memory.surprise
-    along = squares = lengths = 0.0
-    for i in range(k):
-        gradient = scale * gram[base, base + 1 + i]
-        surprise[i] = gradient - memory.gradient[i]
-        memory.gradient[i] = gradient
-        for j in range(k):
-            curvature = scale * gram[base + 1 + min(i, j), base + 1 + max(i, j)]
-            memory.correction[i, j] = memory.correction[i, j] if moved else 0.0
-            surprise[i] -= ((curvature + memory.curvature[i, j]) / 2 + memory.correction[i, j]) * step[j]
-            memory.curvature[i, j] = curvature
-        along += surprise[i] * step[i]
-        squares += surprise[i] ** 2
-        lengths += step[i] ** 2
-    # The symmetric rank-one update (Nocedal and Wright, §6.2), skipped where it would be unstable.
-    if moved and along**2 > 1e-4 * squares * lengths:
-        for i in range(k):
-            for j in range(k):
-                memory.correction[i, j] += surprise[i] * surprise[j] / along
+def _choose_step(matrices: Array, vectors: Array, k: int, damping: float, nobs: int) -> tuple[float, float]:
+    """Raise the damping until the step is usable. Returns the promised gain and that damping."""
+    for _ in range(100):
+        promised = _propose(matrices, vectors, k, damping)
+        if promised >= 0:
+            break
+        damping = max(2 * damping, LEAST_DAMPING * nobs)
+    return promised, damping
 
 
 @inner
-def _is_known(states: Array, values: Array, state: Array, value: float, k: int) -> bool:
-    for other in range(len(states)):
+def _doubt_correction(matrices: Array, k: int) -> None:
+    for i in range(k):
+        for j in range(k):
+            matrices[1, i, j] /= 2
+
+
+@inner
+def _learn(matrices: Array, vectors: Array, k: int, gram: Array, base: int, nobs: int, moved: bool) -> None:
+    """Take the new gradient and curvature from `gram`, and update the correction by the secant condition."""
+    curvature, correction, gradient, step, surprise = (
+        matrices[0],
+        matrices[1],
+        vectors[0],
+        vectors[1],
+        vectors[2],
+    )
+    scale = nobs / gram[base, base]
+    along = squares = lengths = 0.0
+    for i in range(k):
+        surprise[i] = scale * gram[base, base + 1 + i] - gradient[i]
+        gradient[i] = scale * gram[base, base + 1 + i]
+        for j in range(k):
+            new = scale * gram[base + 1 + min(i, j), base + 1 + max(i, j)]
+            correction[i, j] = correction[i, j] if moved else 0.0
+            surprise[i] -= ((new + curvature[i, j]) / 2 + correction[i, j]) * step[j]
+            curvature[i, j] = new
+        along += surprise[i] * step[i]
+        squares += surprise[i] * surprise[i]
+        lengths += step[i] * step[i]
+    # The symmetric rank-one update (Nocedal and Wright, §6.2), skipped where it would be unstable.
+    if moved and along * along > 1e-3 * squares * lengths:
+        for i in range(k):
+            for j in range(k):
+                correction[i, j] += surprise[i] * surprise[j] / along
+
+
+@inner
+def _is_known(states: Array, values: Array, run: int, k: int) -> bool:
+    for other in range(run):
         distance = 0.0
         for i in range(k):
-            distance = max(distance, abs(states[other, i] - state[i]))
-        if distance < SAME_BASIN and values[other] <= value:
+            distance = max(distance, abs(states[other, i] - states[run, i]))
+        if distance < SAME_BASIN and values[other] <= values[run]:
             return True
     return False
 
 
 @entry
 def descend(
-    shape: Shape, sample: Sample, starts: Array, exact: bool, tolerance: float, stop: Array, progress: Array
-) -> tuple[Array, Array, Array]:
+    shape: Shape, sample: Sample, work: Scratch, starts: Array, tolerance: float, stop: Array, progress: Array
+) -> tuple[Array, Array, bool]:
     """Levenberg-Marquardt from each start; a NaN coordinate is taken from the best result so far.
 
-    Returns each start's final state (point, then β), its value, and whether it converged.
+    Returns each start's final state and value, and whether the best one converged.
     A start that fails, or that runs into an optimum already found, has an infinite value.
     """
-    k, base = len(shape.lags), len(sample.columns) - 1
-    work, count = _scratch(shape, sample, base + 1 + k), 0
-    for status in sample.status:
-        count += status == OBSERVED
-    states, values, converged = (
-        np.zeros((len(starts), k + base)),
-        np.zeros(len(starts)),
-        np.zeros(len(starts)),
-    )
-    square = (k + 1, k + 1)
-    memory = Descent(
-        np.zeros(k + base),
-        np.zeros(k),
-        np.zeros(k),
-        np.zeros(k),
-        np.zeros(square),
-        np.zeros(square),
-        np.zeros(square),
-    )
-    best, trial = 0, memory.trial
+    k, base, nobs = len(shape.lags), len(sample.columns) - 1, sample.nobs
+    states, values = np.zeros((len(starts), k + base)), np.zeros(len(starts))
+    matrices, vectors, trial = np.zeros((3, k + 1, k + 1)), np.zeros((3, k)), np.zeros(k + base)
+    best, converged, already = 0, False, progress[0]
     for run in range(len(starts)):
-        state, value, damping = states[run], math.inf, 0.01 * count
         for i in range(k + base):
             given = i < starts.shape[1] and not math.isnan(starts[run, i])
             trial[i] = starts[run, i] if given else states[best, i]
-        promised = 0.0
+        values[run], damping, promised, finished = math.inf, FIRST_DAMPING * nobs, 0.0, False
         for iteration in range(MAX_ITERATIONS):
-            progress[0] = (run + iteration / (iteration + 10)) / len(starts)
-            reached = _evaluate(shape, sample, work, trial, count, exact, stop)
-            if reached < value:
-                if iteration:
-                    damping *= (
-                        0.2
-                        if value - reached > 0.6 * promised
-                        else 1.0
-                        if value - reached > 0.2 * promised
-                        else 2.0
-                    )
-                value = reached
-                for i in range(k + base):
-                    state[i] = trial[i]
-                _learn(memory, work.gram, base, count, iteration > 0)
-                if _is_known(states[:run], values, state, value, k):
-                    value = math.inf
-            else:
-                damping = max(4 * damping, 0.01 * count)
-            if value == math.inf or stop[0]:
-                break
-            damping = max(damping, 1e-9 * count)
-            for _ in range(100):
-                promised, longest = _propose(memory, damping), 0.0
-                for i in range(k):
-                    longest = max(longest, abs(memory.step[i]))
-                if promised >= 0 and longest <= LONGEST_STEP:
+            progress[0] = already + STAGE_SHARE * (1 - already) * (run + 1 - 10 / (iteration + 10)) / len(
+                starts
+            )
+            reached = math.inf
+            for _ in range(2):
+                if not sweep(shape, sample, work, trial, stop):
                     break
-                damping = max(2 * damping, 1e-4 * count)
-            if promised < tolerance:
-                converged[run] = 1
+                before = work.gram[base, base]
+                reached = _concentrate(work, trial, base, nobs)
+                # The derivatives belong to the old β, so take them again if it moved far.
+                if reached >= values[run] or nobs * (before / work.gram[base, base] - 1) < 1:
+                    break
+            gained = values[run] - reached
+            if gained > 0:
+                if iteration and not 0.2 < gained / promised < 0.6:
+                    damping *= 0.2 if gained > 0.2 * promised else 2.0
+                values[run] = reached
+                for i in range(k + base):
+                    states[run, i] = trial[i]
+                _learn(matrices, vectors, k, work.gram, base, nobs, iteration > 0)
+                if _is_known(states, values, run, k):
+                    values[run] = math.inf
+            else:
+                damping = max(4 * damping, DAMPING_AFTER_FAILURE * nobs)
+                _doubt_correction(matrices, k)
+            if values[run] == math.inf or stop[0]:
+                break
+            enough = tolerance if values[run] <= values[best] else ROUGH_TOLERANCE
+            promised, damping = _choose_step(matrices, vectors, k, damping, nobs)
+            if promised < enough and gained > 0:
+                # A step may promise little only because it is damped.
+                promised, damping = _choose_step(matrices, vectors, k, damping / 100, nobs)
+            finished = promised < enough
+            hopeless = (
+                iteration > 1 and values[run] - HOPEFUL_STEPS * promised > values[best] + HOPELESS_MARGIN
+            )
+            if finished or hopeless:
                 break
             for i in range(k + base):
-                trial[i] = state[i] + (memory.step[i] if i < k else 0.0)
-        values[run] = value
-        if value < values[best]:
-            best = run
+                trial[i] = states[run, i] + (vectors[1, i] if i < k else 0.0)
+        if values[run] <= values[best]:
+            best, converged = run, finished
     return states, values, converged
-
-
-@entry
-def products(shape: Shape, sample: Sample, state: Array, count: int, exact: bool, stop: Array) -> Array:
-    """Upper triangle of the cross products of regressors, errors and derivatives; zero at an invalid state."""
-    work = _scratch(shape, sample, len(state) + 1)
-    _products_at(shape, sample, work, state, count, exact, stop)
-    return work.gram
-
-
-@entry
-def whiten(
-    shape: Shape, sample: Sample, point: Array, horizon: int, exact: bool, stop: Array
-) -> tuple[Array, Array, Array]:
-    """Every column's standardised innovations, their spreads, and the responses to each FUTURE innovation."""
-    n, slots = len(sample.status), len(sample.columns)
-    work = _scratch(shape, sample, slots)
-    future, white = np.zeros((max(horizon, 1), len(work.ar))), np.zeros((slots, n))
-    for t in range(n):
-        work.errors[t] = sample.columns[slots - 1, t]
-    _whiten(shape, sample, work, point, exact, future, stop)
-    for slot in range(slots):
-        for t in range(n):
-            white[slot, t] = work.white[slot // LANES * n + t, slot % LANES]
-    return white, work.spread, future
-
-
-@entry
-def integrate(responses: Array, integrated: Array, lags: Integers, first: int, last: int) -> Array:
-    """Row i: the effect of future innovation `first` + i on every later value of the series."""
-    horizon, size = responses.shape
-    effects = np.zeros((last - first, horizon))
-    for origin in range(first, last):
-        effect = effects[origin - first]
-        for t in range(origin, horizon):
-            value = responses[origin, t - origin] if t - origin < size else 0.0
-            for lag in lags[1:]:
-                if lag <= t:
-                    value -= integrated[lag] * effect[t - lag]
-            effect[t] = value
-    return effects
-
-
-@entry
-def orthogonalise(columns: Array, floors: Array) -> Array:
-    """Modified Gram-Schmidt, in place, to rows of unit mean square. Returns L with old = L · new.
-
-    A row whose remainder is at most its floor, or a tiny part of its spread, gets a zero on the diagonal.
-    """
-    count, n = columns.shape
-    lower = np.zeros((count, count))
-    for i in range(count):
-        explained = 0.0
-        for j in range(i + 1):
-            product = 0.0
-            for t in range(n):
-                product += columns[i, t] * columns[j, t]
-            if j < i:
-                lower[i, j] = weight = product / n
-                explained += weight**2 if j else 0.0
-                for t in range(n):
-                    columns[i, t] -= weight * columns[j, t]
-            else:
-                size = math.sqrt(product / n)
-                lower[i, i] = size if size > floors[i] + 1e-10 * math.sqrt(explained) else 0.0
-                weight = 1 / size if lower[i, i] else 0.0
-                for t in range(n):
-                    columns[i, t] *= weight
-    return lower

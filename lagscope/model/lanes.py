@@ -11,10 +11,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 4
+
+# Untyped on purpose: an intrinsic is called without the first argument that it is defined with.
+intrinsic: Any = extending.intrinsic
 
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _INDEX = ir.IntType(32)
@@ -108,14 +112,15 @@ def total(typing: Any, value: Any) -> Any:
     return types.float64(_lanes), generate
 
 
-def _elementwise(name: str) -> Any:
+def _llvm_call(name: str) -> Callable[..., Any]:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        function_type = ir.FunctionType(_VECTOR, [_VECTOR])
+        function_type = ir.FunctionType(_VECTOR, [_VECTOR] * len(arguments))
         function = cgutils.get_or_insert_function(builder.module, function_type, f"llvm.{name}.v{LANES}f64")
         return builder.call(function, arguments)
 
-    return intrinsic(lambda typing, value: (_lanes(_lanes), generate))
+    return generate
 
 
-sqrt = _elementwise("sqrt")
-log = _elementwise("log")
+sqrt = intrinsic(lambda typing, value: (_lanes(_lanes), _llvm_call("sqrt")))
+log = intrinsic(lambda typing, value: (_lanes(_lanes), _llvm_call("log")))
+copysign = intrinsic(lambda typing, size, sign: (_lanes(_lanes, _lanes), _llvm_call("copysign")))

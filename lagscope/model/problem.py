@@ -8,9 +8,11 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.errors import DataError, ModelError
 from lagscope.model import kernels
-from lagscope.model.arma import differencing_polynomial, shape_of
+from lagscope.model.arma import differencing_polynomial
 from lagscope.model.exog import match_history
-from lagscope.model.kernels import FUTURE, MISSING, OBSERVED, PINNING, Sample
+from lagscope.model.lanes import LANES
+from lagscope.model.layout import FUTURE, MISSING, OBSERVED, PINNING, Integers, Sample, scratch_for, shape_of
+from lagscope.model.numerics import orthogonalise
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
 from lagscope.series.timeseries import TimeSeries, interpolated
@@ -51,10 +53,9 @@ class Problem:
     levels: (
         Array  # the constant, the regressors and the transformed series in rows, from `first`, gaps filled
     )
-    gaps: kernels.Integers  # positions in `levels`
+    gaps: Integers  # positions in `levels`
     sample: Sample
     basis: Array
-    nobs: int
 
     @classmethod
     def of(cls, series: TimeSeries, spec: Spec, exog: pd.DataFrame | None = None) -> "Problem":
@@ -76,13 +77,13 @@ class Problem:
 
         sample = sample_of(spec, levels, gaps)
         if len(gaps):
-            basis, nobs = _orthogonalise_around_gaps(sample, ROUNDING * sizes)
+            sample, basis = _orthogonalise_around_gaps(sample, ROUNDING * sizes)
         else:
-            basis, nobs = kernels.orthogonalise(sample.columns, ROUNDING * sizes), len(sample.status)
+            basis = orthogonalise(sample.columns, ROUNDING * sizes)
         for position in range(regressors):
             if basis[position, position] == 0:
                 raise _collinear(spec, exog, position, basis[position], sizes[position])
-        return cls(series, exog, first, levels, gaps, sample, basis, nobs)
+        return cls(series, exog, first, levels, gaps, sample, basis)
 
     @property
     def is_exact(self) -> bool:
@@ -95,7 +96,7 @@ class Problem:
 
 
 def design_rows(spec: Spec, exog: pd.DataFrame | None, start: int, stop: int) -> Array:
-    """The constant and the regressors at positions `start` to `stop`, one per row. A drift is a slope per step."""
+    """The constant and the regressors in rows, from `start` to `stop`. A drift is a slope per step."""
     rows = np.empty((spec.constant + (0 if exog is None else exog.shape[1]), stop - start))
     if spec.constant:
         rows[0] = np.arange(start + 1, stop + 1) if spec.d + spec.D else 1
@@ -104,7 +105,7 @@ def design_rows(spec: Spec, exog: pd.DataFrame | None, start: int, stop: int) ->
     return rows
 
 
-def sample_of(spec: Spec, levels: Array, gaps: kernels.Integers, horizon: int = 0) -> Sample:
+def sample_of(spec: Spec, levels: Array, gaps: Integers, horizon: int = 0) -> Sample:
     """The last `horizon` values are placeholders to be forecast."""
     lost = spec.lost
     columns = np.array(difference(levels.T, spec.d, spec.D, spec.m).T, order="C")
@@ -116,12 +117,17 @@ def sample_of(spec: Spec, levels: Array, gaps: kernels.Integers, horizon: int = 
         status[len(status) - horizon :] = FUTURE
         max_rank = len(gaps) + 1
     differencing = differencing_polynomial(spec.d, spec.D, spec.m)
-    return Sample(columns, status, start_gaps, differencing, PRIOR_SPREAD, max_rank)
+    return Sample(columns, status, len(status), start_gaps, differencing, PRIOR_SPREAD, max_rank)
 
 
 def whiten(spec: Spec, sample: Sample, point: Array, horizon: int = 0) -> tuple[Array, Array, Array]:
-    wide = sample._replace(prior_spread=WIDE_PRIOR_SPREAD)
-    return kernels.whiten(shape_of(spec.polynomials, spec.m), wide, point, horizon, True, _NEVER_STOPPED)
+    """Each column's standardised innovations, their spreads, and the responses to each future innovation."""
+    shape, (columns, n) = shape_of(spec.polynomials, spec.m), sample.columns.shape
+    work = scratch_for(shape, sample, derivatives=False, horizon=horizon)
+    state = np.concatenate([point, np.zeros(columns - 1)])
+    kernels.sweep(shape, sample._replace(prior_spread=WIDE_PRIOR_SPREAD), work, state, _NEVER_STOPPED)
+    white = work.white.reshape(-1, n, LANES).transpose(0, 2, 1).reshape(-1, n)[:columns].copy()
+    return white, work.spread, work.responses
 
 
 def require_observations(spec: Spec, regressors: int, observed: int) -> None:
@@ -138,16 +144,16 @@ def require_observations(spec: Spec, regressors: int, observed: int) -> None:
         )
 
 
-def _orthogonalise_around_gaps(sample: Sample, floors: Array) -> tuple[Array, int]:
+def _orthogonalise_around_gaps(sample: Sample, floors: Array) -> tuple[Sample, Array]:
     """Judge rank and scale on the observed values alone, and mark the steps that pin down start values."""
     white, spread, _ = whiten(_WHITE_NOISE, sample, np.zeros(0))
     pinning = np.flatnonzero((spread > UNDETERMINED_SPREAD) & (sample.status == OBSERVED))
     sample.status[pinning[: len(sample.start_gaps)]] = PINNING
     white = np.ascontiguousarray(white[:, sample.status == OBSERVED])
-    basis = kernels.orthogonalise(white, floors)
+    basis = orthogonalise(white, floors)
     if np.diag(basis).all():
         sample.columns[:] = np.linalg.solve(basis, sample.columns)
-    return basis, white.shape[1]
+    return sample._replace(nobs=white.shape[1]), basis
 
 
 def _collinear(

@@ -12,6 +12,7 @@ from lagscope.errors import ModelError
 from lagscope.series.transforms import IDENTITY, Transform
 
 Lags = tuple[int, ...]
+Polynomials = tuple[Lags, Lags, Lags, Lags]
 Order = int | Iterable[int]
 
 MAX_DIFFERENCES = 2
@@ -69,7 +70,7 @@ class Spec:
         return cls(ar, d, ma, seasonal_ar, D, seasonal_ma, m or 1, has_constant, Transform.of(transform))
 
     def with_orders(self, **orders: int) -> "Spec":
-        """The same model with some of p, d, q, P, D, Q and m changed; a constant that cannot stay is dropped."""
+        """The same model with some of p, d, q, P, D, Q and m changed. It keeps its constant if it can."""
         d, D = orders.get("d", self.d), orders.get("D", self.D)
         ar, ma, seasonal_ar, seasonal_ma = (
             lags_of(orders[name]) if name in orders else lags
@@ -106,7 +107,7 @@ class Spec:
         return self.P, self.D, self.Q, self.m
 
     @property
-    def polynomials(self) -> tuple[Lags, Lags, Lags, Lags]:
+    def polynomials(self) -> Polynomials:
         """The lags of φ, θ, Φ and Θ: the order in which coefficients are listed everywhere."""
         return self.ar, self.ma, self.seasonal_ar, self.seasonal_ma
 
@@ -118,6 +119,11 @@ class Spec:
     def lost(self) -> int:
         """The observations that differencing uses up."""
         return self.d + self.D * self.m
+
+    @property
+    def basis(self) -> tuple[Transform, int, int, int]:
+        """On the same data, criteria are comparable exactly when this is equal."""
+        return self.transform, self.d, self.D, self.lost
 
     @property
     def arma_count(self) -> int:

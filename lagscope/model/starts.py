@@ -1,20 +1,31 @@
-"""Where the optimiser starts."""
+"""Where the optimiser starts.
+
+The rival optima of an ARMA likelihood mostly lie where an AR factor nearly cancels an MA factor close to the
+unit circle, which carves a narrow peak or notch into the spectrum. So the starts put such a pair at each of a
+few frequencies. They depend on the orders alone, never on earlier fits.
+"""
 
 from functools import lru_cache
 
 import numpy as np
 
 from lagscope.arrays import Array
-from lagscope.model.arma import Polynomials, point_at
-from lagscope.model.spec import Lags, Spec, is_subset
+from lagscope.model.arma import point_at
+from lagscope.model.spec import Lags, Polynomials, Spec, is_subset
+
+# The moduli of the AR and the MA inverse root.
+NOTCH = (0.85, 0.95)
+PEAK = (0.97, 0.9)
+NEAR_ZERO = 0.1  # zero itself is a saddle when every second value is missing
+FREQUENCIES = np.linspace(0, np.pi, 10)[1:-1]
 
 
 @lru_cache(maxsize=4096)
 def starts_for(polynomials: Polynomials) -> Array:
-    """White noise first. Later rows vary one side, and leave NaN for the best result so far on the other."""
+    """Nearly white noise first. Later rows vary one side; NaN on the other means the best result so far."""
     ar, ma, seasonal_ar, seasonal_ma = polynomials
     ordinary, seasonal = len(ar) + len(ma), len(seasonal_ar) + len(seasonal_ma)
-    rows = [np.zeros(ordinary + seasonal)]
+    rows = [np.array([NEAR_ZERO / len(lags) for lags in polynomials for _ in lags])]
     rows += [np.r_[np.full(ordinary, np.nan), start] for start in _side(seasonal_ar, seasonal_ma)]
     rows += [np.r_[start, np.full(seasonal, np.nan)] for start in _side(ar, ma)]
     return np.array(rows)
@@ -22,14 +33,14 @@ def starts_for(polynomials: Polynomials) -> Array:
 
 def _side(ar: Lags, ma: Lags) -> list[Array]:
     p, q = (0 if is_subset(lags) else len(lags) for lags in (ar, ma))
-    factors = [[1.0], [-1.0]] if q else []
-    if min(p, q) >= 2:
-        factors += [np.exp([1j * angle, -1j * angle]) for angle in np.linspace(0, np.pi, 8)[1:-1]]
+    pairs = [(NOTCH, [sign]) for sign in (1, -1) if q]
+    pairs += [(PEAK, [sign]) for sign in (1, -1) if p and q and p + q > 2]
+    pairs += [(NOTCH, np.exp([1j * angle, -1j * angle]).tolist()) for angle in FREQUENCIES if min(p, q) > 1]
     starts = []
-    for roots in map(np.array, factors):
+    for (ar_modulus, ma_modulus), roots in pairs:
         phi, theta = np.zeros(len(ar)), np.zeros(len(ma))
-        theta[: len(roots)] = np.poly(0.95 * roots).real[1:]
+        theta[: len(roots)] = np.poly(np.multiply(ma_modulus, roots)).real[1:]
         if p:
-            phi[: len(roots)] = -np.poly(0.85 * roots).real[1:]
+            phi[: len(roots)] = -np.poly(np.multiply(ar_modulus, roots)).real[1:]
         starts.append(point_at(Spec(ar=ar, ma=ma), np.r_[phi, theta]))
     return starts

@@ -1,20 +1,22 @@
 """Compile the engine, or load it from Numba's disk cache, while the first page is already usable."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from threading import Thread
 
 
 @cache
-def start() -> Future[None]:
-    return ThreadPoolExecutor(1, "lagscope-warmup").submit(_exercise)
+def start() -> Thread:
+    thread = Thread(target=_exercise, name="lagscope-warmup", daemon=True)
+    thread.start()
+    return thread
 
 
 def is_ready() -> bool:
-    return start().done()
+    return not start().is_alive()
 
 
 def wait() -> None:
-    start().result()
+    start().join()
 
 
 def _exercise() -> None:
@@ -23,4 +25,3 @@ def _exercise() -> None:
 
     model = fit([1.0, 3.0, 2.0, 5.0, 4.0, 4.5, 7.0, 6.0], order=(1, 0, 0))
     model.forecast(1)
-    model.covariance.to_numpy()

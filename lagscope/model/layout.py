@@ -1,0 +1,109 @@
+"""The plain arrays that the kernels work on. kernels.py gives the notation."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lagscope.arrays import Array
+from lagscope.model.lanes import LANES
+from lagscope.model.spec import Lags, Polynomials, is_subset
+
+Integers = NDArray[np.int64]
+
+# What the filter does at each step. A PINNING value fixes a missing start value and adds no likelihood term.
+OBSERVED, MISSING, PINNING, FUTURE = range(4)
+
+
+class Shape(NamedTuple):
+    """The structure of an ARMA model."""
+
+    lags: Integers  # of each coefficient, in steps of the series
+    bounds: Integers  # φ, θ, Φ and Θ own the coefficients bounds[i]:bounds[i + 1]
+    is_full: Integers  # per polynomial: 1 unless it is a subset of lags
+    ar_lags: Integers  # the lags at which `ar` can be non-zero, from 0 up
+    ma_lags: Integers
+
+
+class Sample(NamedTuple):
+    """Differenced data, with any value in its gaps."""
+
+    columns: Array  # one row per regressor, then the series
+    status: NDArray[np.uint8]
+    nobs: int  # the OBSERVED steps
+    start_gaps: Integers  # missing positions among the values that differencing uses up
+    differencing: Array  # (1−B)ᵈ (1−Bᵐ)ᴰ
+    prior_spread: float  # the standard deviation that stands for "unknown" at those positions
+    max_rank: int  # bounds the columns of the excess covariance; 0 if every step is OBSERVED
+    exact: bool = True  # otherwise the filter starts from its steady state: conditional least squares
+
+
+class Scratch(NamedTuple):
+    """The filter's memory. Each of the first ten arrays has one model per lane."""
+
+    coefficients: Array
+    ar: Array
+    ma: Array
+    integrated: Array  # ar × differencing
+    gain: Array
+    change: Array  # the factor of the change in the state's covariance
+    buffer: Array
+    excess: Array  # the factor of the covariance that gaps add
+    white: Array  # standardised innovations, one sweep after another
+    log_determinant: Array
+    errors: Array
+    spread: Array  # of each innovation
+    gram: Array
+    responses: Array  # of the state to each FUTURE innovation
+
+
+@lru_cache(maxsize=4096)
+def shape_of(polynomials: Polynomials, m: int) -> Shape:
+    ar, ma, seasonal_ar, seasonal_ma = polynomials
+
+    def product_lags(ordinary: Lags, seasonal: Lags) -> list[int]:
+        return sorted({lag + m * season for lag in (0, *ordinary) for season in (0, *seasonal)})
+
+    fields = (
+        [*ar, *ma, *(m * lag for lag in seasonal_ar + seasonal_ma)],
+        np.cumsum([0, *map(len, polynomials)]),
+        [not is_subset(lags) for lags in polynomials],
+        product_lags(ar, seasonal_ar),
+        product_lags(ma, seasonal_ma),
+    )
+    return Shape(*(np.array(field, dtype=np.int64) for field in fields))
+
+
+def scratch_for(shape: Shape, sample: Sample, derivatives: bool = True, horizon: int = 0) -> Scratch:
+    k, n = len(shape.lags), len(sample.status)
+    size = max(int(shape.ar_lags[-1]) + len(sample.differencing), int(shape.ma_lags[-1]) + 1) + 1
+    sweeps = -(-(len(sample.columns) + k * derivatives) // LANES)
+    heights = (
+        k,
+        size,
+        size,
+        size,
+        size,
+        size,
+        3 * size + 2,
+        min(sample.max_rank, size) * size,
+        sweeps * n,
+        sweeps,
+    )
+    block = _aligned_rows(sum(heights))
+    lanes, top = [], 0
+    for height in heights:
+        lanes.append(block[top : top + height])
+        top += height
+    slots = sweeps * LANES
+    return Scratch._make(
+        [*lanes, np.empty(n), np.empty(n), np.zeros((slots, slots)), np.zeros((horizon, size))]
+    )
+
+
+def _aligned_rows(count: int) -> Array:
+    """A row that straddles two cache lines takes twice as long to store."""
+    memory = np.zeros((count + 1) * LANES)
+    skip = -memory.ctypes.data // memory.itemsize % LANES
+    return memory[skip : skip + count * LANES].reshape(count, LANES)
