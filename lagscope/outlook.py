@@ -15,6 +15,7 @@ from lagscope.regressors.future import Future, MissingFuture
 from lagscope.regressors.periods import describe
 from lagscope.regressors.plan import Scenario
 from lagscope.series.timeseries import TimeSeries
+from lagscope.series.wording import counted
 
 LEVELS = (80, 95)
 # By the calendar's period: two years of months, a year of weeks, four weeks of days, two days of hours.
@@ -123,8 +124,7 @@ class Outlook:
 
 
 def regressor_count(design: Design) -> str:
-    count = len(design.parts)
-    return f" + {count} regressor{'s' * (count > 1)}" if count else ""
+    return f" + {counted(len(design.parts), 'regressor')}" if design.parts else ""
 
 
 def long_run(fit: Fit) -> str:

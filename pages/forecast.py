@@ -14,6 +14,7 @@ toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 with toolbar:
     view.horizon_input(work)
     point_place = st.container(width="content")
+    view.blend_switch()
     whole = st.toggle("All history", key="all_history", persist_state="session")
     st.space("stretch")
     regressors.panel()

@@ -2,11 +2,12 @@
 
 from components import jobs
 from components.workspace import Workspace
+from lagscope.analysis import Analysis
 from lagscope.caching import cached
 from lagscope.outlook import Outlook, future_of
 from lagscope.regressors.future import Future
 
-_outlook_of = cached(Outlook.of)
+_outlook_of = cached(Analysis.outlook)
 
 
 def current_future(work: Workspace) -> Future:
@@ -14,4 +15,4 @@ def current_future(work: Workspace) -> Future:
 
 
 def current_outlook(work: Workspace) -> Outlook:
-    return jobs.run("Forecasting", _outlook_of, work.fit(), current_future(work), work.analysis.forecast)
+    return jobs.run("Forecasting", _outlook_of, work.analysis)

@@ -2,9 +2,10 @@
 
 import re
 
+import pandas as pd
 import streamlit as st
 
-from components import controls, guard, text
+from components import controls, guard, jobs, text
 from components.chart import chart
 from components.figures.forecast import fan_figure
 from components.figures.series import series_figure
@@ -12,15 +13,16 @@ from components.forecast.numbers import number_format, show_table
 from components.forecast.results import current_future
 from components.regressors import opener
 from components.workspace import Workspace
+from lagscope.caching import cached
 from lagscope.errors import LagscopeError
 from lagscope.model.forecast import MAX_HORIZON
 from lagscope.model.totals import spans_for
 from lagscope.outlook import LEVELS, Outlook, long_run, usual_horizon
 from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.future import MissingFuture
-from lagscope.regressors.periods import date_text, listed
 from lagscope.regressors.plan import Column
 from lagscope.series.transforms import LOG
+from lagscope.series.wording import named
 
 FAN_HEIGHT = 330
 RULE_WORDS = {
@@ -52,6 +54,16 @@ def point_picker(work: Workspace) -> None:
         required=True,
         help="Half of the outcomes lie above the median. Under a transform the mean is a little different, "
         "and it is the one that adds up over dates or products.",
+    )
+
+
+def blend_switch() -> None:
+    controls.setting(
+        st.toggle,
+        "Blend of models",
+        "forecast.blend",
+        help="Off: the model on the sliders. On: a blend of plausible models, whose intervals also allow for "
+        "not knowing which model is right.",
     )
 
 
@@ -94,7 +106,7 @@ def verdict(work: Workspace, outlook: Outlook) -> None:
         figures = table.iloc[-1][["forecast", f"lower_{level}", f"upper_{level}"]]
         point, lower, upper = (format(figure, number_format(figures.iloc[0])) for figure in figures)
         interval = f", with a {level}% interval from {lower} to {upper}" if lower != upper else ""
-        when = date_text(table.index[-1])
+        when = work.series.label(table.index[-1])
         st.markdown(f"**{when}: {point}**{interval}. &nbsp; :gray[{text.markdown(outlook.label)}]")
     shape = [] if outlook.options.blend else [long_run(work.fit())]
     if remarks := [*shape, *_assumptions(work)]:
@@ -110,7 +122,7 @@ def verdict(work: Workspace, outlook: Outlook) -> None:
 def _assumptions(work: Workspace) -> list[str]:
     columns = work.analysis.plan.of_type(Column)
     ruled = {rule: [column.name for column in columns if column.future == rule] for rule in RULE_WORDS}
-    sentences = [f"Ahead, {listed(names)}: {RULE_WORDS[rule]}." for rule, names in ruled.items() if names]
+    sentences = [f"Ahead, {named(names)}: {RULE_WORDS[rule]}." for rule, names in ruled.items() if names]
     return sentences + ["The fan is wider for that."] * bool(ruled["forecast"])
 
 
@@ -131,6 +143,11 @@ def table(outlook: Outlook) -> None:
     show_table(outlook.table, {"forecast": point, **bounds}, "Date" if outlook.series.step else "Step")
 
 
+@cached
+def _totals(outlook: Outlook) -> pd.DataFrame:
+    return outlook.totals
+
+
 def totals(work: Workspace, outlook: Outlook) -> None:
     options, level = outlook.options, LEVELS[-1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -146,9 +163,14 @@ def totals(work: Workspace, outlook: Outlook) -> None:
         controls.setting(st.toggle, "Averages, for prices and rates", "forecast.average")
     headings = {"lower": f"Lower {level}%", "upper": f"Upper {level}%"}
     point = "Average" if options.average else "Total"
-    show_table(outlook.totals, {"forecast": point, **headings}, options.totals_by.title(), steps="Steps")
+    show_table(
+        jobs.run("Adding up", _totals, outlook),
+        {"forecast": point, **headings},
+        options.totals_by.title(),
+        steps="Steps",
+    )
     means = " Totals add mean forecasts, since medians do not add up." if outlook.skewed else ""
-    last = date_text(outlook.series.data.index[-1])
+    last = work.series.label(outlook.series.data.index[-1])
     st.caption(
         f"Of the forecasts after {last} alone. The intervals allow for errors that move together.{means}"
     )

@@ -16,6 +16,7 @@ from lagscope.regressors.design import Design
 from lagscope.regressors.periods import Periods, is_weekly
 from lagscope.regressors.plan import Calendar, Fourier, Holidays, Paydays
 from lagscope.regressors.shaping import fourier_scores
+from lagscope.series.wording import counted
 
 LAST_WORKING_DAY = "last working day"
 WEEK_DATES = {"first": "first day", "last": "last day"}
@@ -146,7 +147,7 @@ def _seasons(work: Workspace, periods: Periods) -> None:
         period = builtin.season_length(typed)
         order = jobs.run("Counting waves", _best_order, work.design, work.spec, period, place=st.empty())
         with st.container(horizontal=True, vertical_alignment="center"):
-            count = f"{order} pair{'s' * (order != 1)} of waves"
+            count = f"{counted(order, 'pair')} of waves"
             st.markdown(f"AICc is lowest with {count}." if order else "AICc is lowest without this season.")
             term = Fourier(period, max(order, 1))
             if chosen.get(period) != term:

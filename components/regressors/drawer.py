@@ -13,9 +13,9 @@ from components.workspace import Workspace
 from lagscope.errors import LagscopeError
 from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.editing import with_columns
-from lagscope.regressors.periods import listed
 from lagscope.regressors.plan import RegressorPlan
 from lagscope.regressors.uploaded import available
+from lagscope.series.wording import named
 
 WIDTH = 780
 TABS = {
@@ -87,7 +87,7 @@ def _chooser(work: Workspace) -> None:
         key="chosen_regressors",
         value=chosen,
         store=choose,
-        placeholder=f"Choose from {listed(options)}"
+        placeholder=f"Choose from {named(options)}"
         if options
         else "Upload a file, or take one from the calendar",
         select_all=False,
@@ -99,7 +99,7 @@ def _status(work: Workspace) -> None:
     plan = work.analysis.plan
     if plan.dropped:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Left out: {text.markdown(listed(list(plan.dropped)))}.", width="content")
+            st.caption(f"Left out: {text.markdown(named(plan.dropped))}.", width="content")
             st.button(
                 "Bring back", type="tertiary", on_click=work.set, args=("plan", replace(plan, dropped=()))
             )

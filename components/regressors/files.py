@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from components import text
+from components import controls, text
 from components.chart import chart
 from components.figures.regressors import timeline_figure
 from components.regressors.state import term_setting
@@ -16,8 +16,9 @@ from lagscope.regressors import editing
 from lagscope.regressors.checks import coverage
 from lagscope.regressors.design import GAP_REMEDIES
 from lagscope.regressors.plan import Column, RegressorFile
-from lagscope.regressors.uploaded import columns_in, contents
+from lagscope.regressors.uploaded import columns_in, contents, series_in
 from lagscope.series.reading import Ambiguity, Source
+from lagscope.series.wording import counted
 
 GAP_RULES = {"refuse": "Ask me", **GAP_REMEDIES}
 AGGREGATES = {"mean": "Their mean", "sum": "Their sum", "last": "The last", "max": "The highest"}
@@ -78,7 +79,7 @@ def uploader(work: Workspace, label: str) -> None:
 
 
 def _add(work: Workspace, file: RegressorFile) -> None:
-    st.session_state[_REFUSED].pop(file.source.name, None)
+    st.session_state.setdefault(_REFUSED, {}).pop(file.source.name, None)
     try:
         work.set("plan", editing.with_file(work.analysis.plan, work.reading, file))
     except LagscopeError as error:
@@ -89,9 +90,20 @@ def _file(work: Workspace, file: RegressorFile, position: int) -> None:
     plan, reading, read = work.analysis.plan, work.reading, contents(file)
     chosen = editing.with_columns(plan, reading, columns_in(file, plan, reading))
     with st.container(horizontal=True, vertical_alignment="center"):
-        size = f"{len(read.frame):,} rows, {read.frame.shape[1]:,} columns"
+        size = f"{counted(len(read.frame), 'row')}, {counted(read.frame.shape[1], 'column')}"
         notes = text.markdown(" ".join(read.notes)) or None
         st.markdown(f"**{text.markdown(file.source.name)}** :gray[{size}]", help=notes)
+        if names := series_in(file):
+            controls.bind(
+                st.selectbox,
+                "Rows of",
+                names,
+                key=f"rows of {position}",
+                value=file.options.select,
+                store=lambda name: _add(work, editing.selected(file, name)),
+                placeholder="All, combined",
+                width=170,
+            )
         if chosen != plan:
             st.button(
                 "Use its columns", f"use {position}", type="primary", on_click=work.set, args=("plan", chosen)

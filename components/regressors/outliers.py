@@ -80,7 +80,8 @@ def _found(fit: Fit, outliers: list[Outlier]) -> None:
         amount = f"{size:+.1f}%" if in_percent(fit) else format(size, f"+{number_format(size)}")
         finding = f"{outlier.description} of {amount} &nbsp; :gray[z = {outlier.z:.1f}]"
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{outlier.term.date}** &nbsp; {finding}", width=420)
+            when = fit.series.label(fit.series.data.index[outlier.position])
+            st.markdown(f"**{when}** &nbsp; {finding}", width=440)
             key = f"accept {outlier.term.name}"
             st.button(
                 "Accept", key, type="tertiary", icon=":material/add:", on_click=put, args=(outlier.term,)

@@ -20,6 +20,7 @@ from lagscope.regressors.plan import (
     Paydays,
     Term,
 )
+from lagscope.series.calendar import WEEKDAYS
 
 # A temporary change keeps this share of its effect each step: Chen and Liu (1993).
 DECAY = 0.7
@@ -27,7 +28,6 @@ MAX_WINDOW = 14
 MAX_FOURIER_ORDER = 30
 SHORTEST_SEASON = 2
 MONTH_DAYS, YEAR_DAYS = 28, 365.25
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 # Good Friday to Easter Monday, counted from the Sunday.
 EASTER_DAYS = np.arange(-2, 2)
 NO_DAYS: Days = np.array([], dtype="datetime64[D]")

@@ -13,11 +13,12 @@ from lagscope.errors import DataError, ModelError
 from lagscope.model.problem import CollinearError, Problem
 from lagscope.model.spec import Spec
 from lagscope.regressors.design import Design
-from lagscope.regressors.periods import Periods, listed
+from lagscope.regressors.periods import Periods
 from lagscope.regressors.plan import Column, RegressorError, RegressorPlan, Remedy
 from lagscope.regressors.uploaded import values_of
 from lagscope.series.reading import Reading
 from lagscope.series.timeseries import TimeSeries
+from lagscope.series.wording import named
 
 # Parts add up to the series when they leave under this share of its spread: rounded figures never do exactly.
 LEFT_OVER = 1e-3
@@ -66,7 +67,7 @@ def _without_redundant(design: Design, spec: Spec, column: str) -> Remedy:
     emptied = [part.term for part in design.parts if part.term not in kept]
     single = [part.name for part in design.parts if part.name in columns and part.term in kept]
     plan = replace(design.plan.without(*emptied), dropped=(*design.plan.dropped, *single))
-    return Remedy(f"Leave out {listed([*dict.fromkeys(emptied), *single])}", plan)
+    return Remedy(f"Leave out {named([*dict.fromkeys(emptied), *single])}", plan)
 
 
 @cached
@@ -87,9 +88,9 @@ def check_giveaway(design: Design) -> None:
         return
     relation = "add up to the series" if len(names) > 1 else "is the series itself"
     raise RegressorError(
-        f"{listed(names)} {relation}, so the fit looks better than any forecast can be: "
-        f"{listed(guilty)} cannot be known before the series is.",
-        [Remedy(f"Remove {listed(guilty)}", design.plan.without(*guilty))],
+        f"{named(names)} {relation}, so the fit looks better than any forecast can be: "
+        f"{named(guilty)} cannot be known before the series is.",
+        [Remedy(f"Remove {named(guilty)}", design.plan.without(*guilty))],
     )
 
 

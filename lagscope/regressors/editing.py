@@ -11,7 +11,7 @@ from lagscope.regressors.future import Future
 from lagscope.regressors.periods import Periods, date_text
 from lagscope.regressors.plan import Column, Entry, Events, FutureRule, RegressorFile, RegressorPlan
 from lagscope.regressors.scenarios import merged
-from lagscope.regressors.uploaded import Values, available, contents, folded, values_of
+from lagscope.regressors.uploaded import Values, available, contents, folded, series_in, values_of
 from lagscope.series.reading import Reading
 
 MOST_FILES = 8
@@ -22,7 +22,10 @@ def with_file(plan: RegressorPlan, reading: Reading, file: RegressorFile) -> Reg
     """A bare list of dates becomes an indicator, and a lone column is chosen. Others wait to be chosen.
 
     The file takes the place of one with its name. Future values in it win over a rule and over typed values.
+    Of a long file, the rows of the main file's series are taken.
     """
+    if not file.options.select and reading.used.select in series_in(file):
+        file = selected(file, reading.used.select)
     frame = contents(file).frame
     if frame.columns.empty:
         return with_events(plan, file)
@@ -41,6 +44,11 @@ def with_file(plan: RegressorPlan, reading: Reading, file: RegressorFile) -> Reg
         plan = replace(plan.with_terms(*terms), typed=typed)
     new = [name for name in available(plan, reading) if name not in offered]
     return with_columns(plan, reading, new) if frame.shape[1] == 1 else plan
+
+
+def selected(file: RegressorFile, name: str | None) -> RegressorFile:
+    """A long file cut down to the rows of one of its series."""
+    return replace(file, options=replace(file.options, select=name))
 
 
 def with_events(plan: RegressorPlan, file: RegressorFile) -> RegressorPlan:

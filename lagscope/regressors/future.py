@@ -13,12 +13,13 @@ from lagscope.model.forecast import Forecast
 from lagscope.regressors.builtin import Columns, columns_of
 from lagscope.regressors.design import Design, blamed_on
 from lagscope.regressors.parts import assemble, dummies
-from lagscope.regressors.periods import Periods, describe, listed
+from lagscope.regressors.periods import Periods, describe
 from lagscope.regressors.plan import Column, Entry, Events, RegressorError, RegressorPlan, Remedy, Scenario
 from lagscope.regressors.projection import Projection, joint_covariance, project
 from lagscope.regressors.uploaded import Values, number_of, values_of, with_gaps_filled
 from lagscope.series.reading import Reading
 from lagscope.series.transforms import IDENTITY, LOG
+from lagscope.series.wording import named
 
 
 class MissingFuture(RegressorError):
@@ -167,7 +168,7 @@ class Future:
         covered = int(is_blank.any(axis=1).argmax())
         shorter = f", or shorten the horizon to {covered:,}" if covered else ""
         error = MissingFuture(
-            f"The forecast needs future values of {listed(names)}, which are missing on {describe(dates)}. "
+            f"The forecast needs future values of {named(names)}, which are missing on {describe(dates)}. "
             f"Upload or type them, or choose a rule for them{shorter}.",
             remedies,
         )

@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lagscope.arrays import Array
+from lagscope.series.calendar import MONDAY
 from lagscope.series.timeseries import TimeSeries
 
 DAY = pd.Timedelta(days=1)
-MONDAY = 0
 MOST_LISTED = 4
 
 Days = NDArray[np.datetime64]
@@ -35,8 +35,9 @@ class Periods:
     ) -> "Periods":
         index, step = series.data.index, series.step
         if step is None:
-            index = pd.RangeIndex(index[0] - lead, index[-1] + 1 + horizon)
-            return cls(index, index, index + 1, lead, len(series))
+            stride = getattr(index, "step", 1)
+            index = pd.RangeIndex(index[0] - lead * stride, index[-1] + (1 + horizon) * stride, stride)
+            return cls(index, index, index + stride, lead, len(series))
         before = pd.date_range(end=index[0], periods=lead + 1, freq=step)[:-1]
         index = before.append([index, series.future_index(horizon)]).rename(index.name)
         return cls(index, *_edges(index, step, week_dates), lead, len(series))
@@ -114,10 +115,3 @@ def describe(dates: pd.Index) -> str:
     if len(dates) <= MOST_LISTED:
         return ", ".join(map(date_text, dates))
     return f"{len(dates):,} dates from {date_text(dates[0])} to {date_text(dates[-1])}"
-
-
-def listed(names: list[str]) -> str:
-    shown = [f"“{name}”" for name in names[:MOST_LISTED]]
-    if len(names) > MOST_LISTED:
-        shown.append(f"{len(names) - MOST_LISTED} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

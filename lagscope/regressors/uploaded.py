@@ -10,7 +10,7 @@ from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.regressors.periods import Periods, describe
 from lagscope.regressors.plan import Column, RegressorFile, RegressorPlan
-from lagscope.series.reading import Columns, Reading, read_columns
+from lagscope.series.reading import Columns, Reading, read_collection, read_columns
 
 MAX_LEVELS = 60
 # The level of a text column where it is blank, once the user has said that blanks mean this.
@@ -55,6 +55,15 @@ def number_of(name: str, value: float | str) -> float:
 @lru_cache(maxsize=8)
 def contents(file: RegressorFile) -> Columns:
     return read_columns(file.source, file.options)
+
+
+@lru_cache(maxsize=8)
+def series_in(file: RegressorFile) -> tuple[str, ...]:
+    """The stores, products or the like that a long file holds rows for; none for a file of one row a date."""
+    if not (file.options.select or contents(file).frame.index.has_duplicates):
+        return ()
+    panel = read_collection(file.source, replace(file.options, select=None)).parsed.panel
+    return panel.names if panel else ()
 
 
 def available(plan: RegressorPlan, reading: Reading) -> list[str]:
@@ -120,8 +129,9 @@ def _pieces(
             )
         if not periods.is_dated and table is not reading.columns:
             # Without dates, rows go by position, and a second file carries on where the first ends.
-            start = pieces[-1][1].last_valid_index() + 1 if pieces else periods.index[periods.lead]
-            piece = piece.set_axis(pd.RangeIndex(start, start + len(piece)))
+            stride = periods.ends[0] - periods.starts[0]
+            start = pieces[-1][1].last_valid_index() + stride if pieces else periods.index[periods.lead]
+            piece = piece.set_axis(start + stride * np.arange(len(piece)))
         pieces.append((file, piece))
     if not pieces:
         raise DataError(f"No file has values in a column named “{name}”. Upload one that does, or remove it.")

@@ -20,7 +20,7 @@ from lagscope.regressors.plan import (
     RegressorFile,
     RegressorPlan,
 )
-from lagscope.series.reading import Source
+from lagscope.series.reading import ReadOptions, Source
 from tests.regressors.builders import ar1, design, file, file_of, fitted, flags, reading
 
 
@@ -137,6 +137,15 @@ def test_edits_are_kept_by_date_and_can_be_cleared():
     plan = editing.with_edits(chosen.plan, before, after := before.fillna(7))
     assert plan.typed == (Entry("price", "2023-01-04", 7),)
     assert editing.with_edits(plan, after, before) == chosen.plan
+
+
+def test_a_long_file_gives_the_rows_of_the_main_files_series():
+    days = pd.date_range("2023-01-01", periods=20)
+    stores = {"North": (flags(20), ar1(20)), "South": (flags(20, 2), ar1(20, 2))}
+    table = pd.concat(pd.DataFrame({"store": s, "promo": p, "heat": h}, days) for s, (p, h) in stores.items())
+    data = replace(reading(np.ones(20)), used=ReadOptions(select="South"))
+    plan = editing.with_file(RegressorPlan(), data, file_of(table)).with_terms(Column("heat"))
+    assert_allclose(Design.of(plan, data).matrix["heat"], stores["South"][1])
 
 
 def test_what_an_upload_chooses():
