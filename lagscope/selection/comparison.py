@@ -29,7 +29,7 @@ class Lineup:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """`incomparable` is empty, or says why that row's criteria cannot be ranked; its `delta` is then NaN."""
+        """`incomparable` is empty, or says why that row's criteria cannot be ranked and have no `delta`."""
         lowest = min(fit.aicc for fit in self.fits.values() if fit.comparable(self.reference))
         rows = []
         for fit in self.fits.values():
@@ -55,7 +55,7 @@ class Lineup:
 
 @dataclass(frozen=True)
 class Agreement:
-    """The widest gap between the forecasts, and between their bounds, in half-widths of the narrowest interval."""
+    """The widest gaps between the forecasts and between their bounds, in the narrowest margin of error."""
 
     gap: float
     bounds_gap: float
@@ -63,9 +63,9 @@ class Agreement:
     @classmethod
     def of(cls, forecasts: list[pd.DataFrame]) -> "Agreement":
         """From tables with the columns forecast, lower and upper."""
-        point, lower, upper = np.array([f[["forecast", "lower", "upper"]] for f in forecasts]).transpose(
-            2, 0, 1
-        )
+        shared = min(map(len, forecasts))
+        tables = np.array([table[["forecast", "lower", "upper"]][:shared] for table in forecasts])
+        point, lower, upper = tables.transpose(2, 0, 1)
         rounding = np.finfo(float).tiny + 1e-9 * np.abs(point).max(axis=0)
         with np.errstate(invalid="ignore", over="ignore"):
             half_width = np.maximum((upper - lower).min(axis=0) / 2, rounding)

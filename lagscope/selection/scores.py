@@ -23,6 +23,8 @@ from lagscope.series.timeseries import TimeSeries
 FEWEST_INDEPENDENT_ORIGINS = 3
 # Errors that differ by less than this share of the series' size are rounding.
 SAME_ERROR = 1e-10
+# Misses come in runs, so a sound 95% band often holds 90% of a backtest. It seldom holds under this.
+POOR_COVERAGE = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +157,10 @@ class Backtest:
             f"step{'s' * (steps > 1)} ahead, the {wide} of the time and the {narrow}."
         )
 
+    @property
+    def is_overconfident(self) -> bool:
+        return bool(self.table.loc[self.winner, f"held_{LEVELS[-1]}"] < POOR_COVERAGE)
+
     def _errors(self, name: str) -> pd.DataFrame:
         return pd.DataFrame(np.abs(self.trials[name].forecast - self.actual)).where(self.scored)
 
@@ -177,7 +183,7 @@ class Backtest:
 
     @cached_property
     def _scales(self) -> Array:
-        """At each origin, the mean error of the seasonal naive forecast in its past (Hyndman and Koehler 2006)."""
+        """The seasonal naive forecast's mean error in each origin's past (Hyndman and Koehler 2006)."""
         changes = pd.Series(self.series.values).diff(self.m).abs()
         scales = changes.expanding().mean().to_numpy()[np.array(self.schedule.origins) - 1]
         return np.where(scales > 0, scales, np.nan)
@@ -189,7 +195,8 @@ def contenders(pins: Sequence[Pin], m: int, plan: RegressorPlan) -> list[Method]
 
 
 def backtest(
-    reading: Reading, methods: Sequence[Method], schedule: Schedule, m: int, monitor: Monitor | None = None
+    reading: Reading, methods: Sequence[Method], schedule: Schedule, m: int, *, monitor: Monitor | None = None
 ) -> Backtest:
+    """Each method's trial is remembered, so one more method costs only its own."""
     trials = tuple(trial_of(reading, method, schedule, monitor=monitor) for method in methods)
     return Backtest(reading.series, schedule, m, trials)

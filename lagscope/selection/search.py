@@ -20,7 +20,7 @@ from lagscope.monitor import Monitor
 from lagscope.selection.blend import Blend
 from lagscope.selection.family import Family, Orders
 from lagscope.selection.parallel import ALL_CORES, run_each
-from lagscope.selection.screening import MAX_ORDER, MAX_SEASONAL_ORDER, SHARE_OF_PROGRESS, Screening
+from lagscope.selection.screening import MAX_ORDER, MAX_SEASONAL_ORDER, SHARE_OF_PROGRESS, TIE, Screening
 from lagscope.series.timeseries import SeriesLike, TimeSeries, as_series
 from lagscope.series.transforms import Transform
 
@@ -76,6 +76,15 @@ class SearchResult:
         )
 
     @cached_property
+    def verdict(self) -> str:
+        if self.best.is_exact:
+            return "It fits the series without error, so there is nothing to search for."
+        ties = sum(not c.passed_over and self.delta(c.fit) < TIE for c in self.candidates) - 1
+        rivals = f"{ties} more {'are' if ties > 1 else 'is'} as good" if ties else "none ties with it"
+        left = "" if ljung_box(self.best).passes else " Its residuals are still correlated."
+        return f"It ranks first of {self.screened} models tried; {rivals}.{left}"
+
+    @cached_property
     def blend(self) -> Blend:
         best = self.best
         return Blend.of(best.series, best.spec.m, best.exog, fixed=self.fixed, cores=self.cores)
@@ -87,7 +96,7 @@ class SearchResult:
     def delta(self, fit: Fit) -> float:
         return 0.0 if fit.is_exact else fit.aicc - self.best.aicc
 
-    def around_best(self, seasonal: bool = False, monitor: Monitor | None = None) -> tuple[Candidate, ...]:
+    def around_best(self, seasonal: bool = False, *, monitor: Monitor | None = None) -> tuple[Candidate, ...]:
         """Every p and q, or every P and Q, with the best model's other orders."""
         best, monitor = self.best, monitor or Monitor()
         names, most = ("PQ", MAX_SEASONAL_ORDER) if seasonal else ("pq", MAX_ORDER)

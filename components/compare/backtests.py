@@ -1,0 +1,141 @@
+"""The Backtest tab, and the measured coverage beside the Forecast page's fan."""
+
+import pandas as pd
+import streamlit as st
+
+from components import text
+from components.chart import chart
+from components.compare.asking import on_request
+from components.compare.pinning import current_pin
+from components.compare.tables import ROW_HEIGHT
+from components.figures.compare import backtest_figure
+from components.forecast.numbers import number_format
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.errors import LagscopeError
+from lagscope.model.forecast import MAX_HORIZON
+from lagscope.outlook import LEVELS, Outlook, usual_horizon
+from lagscope.regressors.periods import date_text
+from lagscope.selection.backtest import (
+    MAX_ORIGINS,
+    USUAL_ORIGINS,
+    Automatic,
+    Blended,
+    Schedule,
+    longest_horizon,
+)
+from lagscope.selection.family import is_large
+from lagscope.selection.scores import Backtest, backtest, contenders
+
+_ORIGINS_IF_LARGE = 4
+_ROLLING, _HOLD_OUT = "Rolling origins", "Hold-out"
+_HINDSIGHT = (
+    "Regressors that are not marked as known in advance follow their rule for the future, or are held at "
+    "their last value. The best case uses their actual values, which a real forecast would not have had."
+)
+_backtest = cached(backtest)
+
+
+def show(work: Workspace) -> None:
+    m, large = work.suggestion.base.m, _is_large(work)
+    schedule = _schedule_inputs(work, _ORIGINS_IF_LARGE if large else USUAL_ORIGINS)
+    methods = contenders([*work.analysis.pins, current_pin(work)], m, work.analysis.plan)
+    result = on_request(
+        "Backtesting", "Run the backtest", _backtest, work.reading, methods, schedule, m, at_once=not large
+    )
+    if result is None:
+        return
+    st.markdown(f"**{text.markdown(result.verdict)}**")
+    chart(backtest_figure(result), "backtest", revision=schedule)
+    _scores(result)
+    for note in result.notes:
+        st.warning(text.markdown(note), icon=":material/warning:")
+    st.caption(
+        f"{len(result.origins)} of the series' dates served as origins, and every model was fitted again at "
+        "each on the past alone. The automatic choice and the blend also chose again; your own models were "
+        "chosen with the whole series in view, which flatters them a little."
+    )
+    choices = st.expander("What was chosen at each origin", key="backtest_choices", on_change="rerun")
+    if choices.open:
+        dates = work.series.data.index[[origin - 1 for origin in schedule.origins]].map(date_text)
+        chosen = {n: t.models for n, t in result.trials.items() if isinstance(t.method, Automatic | Blended)}
+        choices.dataframe(pd.DataFrame(chosen, dates.rename("Data up to")), row_height=ROW_HEIGHT)
+
+
+def coverage(work: Workspace, outlook: Outlook) -> None:
+    """How often the bands of the forecast on show held in a backtest."""
+    m, series = work.suggestion.base.m, work.series
+    method = Blended(m, work.analysis.plan) if outlook.options.blend else current_pin(work)
+    try:
+        schedule = Schedule.of(len(series), min(len(outlook.table), longest_horizon(series)))
+        arguments = work.reading, [method], schedule, m
+        label, button = "Measuring the bands", "Measure how often the bands held"
+        result = on_request(label, button, _backtest, *arguments, at_once=not _is_large(work))
+    except LagscopeError as error:
+        st.caption(f"How often the bands held could not be measured. {text.markdown(error)}")
+        return
+    if result:
+        advice = " Take the fan as too narrow" if result.is_overconfident else ""
+        advice += (", or switch to the blend." if not outlook.options.blend else ".") * bool(advice)
+        icon = ":orange[:material/warning:]" if advice else ":material/history:"
+        st.markdown(f"{icon} {result.coverage}{advice}")
+
+
+def _is_large(work: Workspace) -> bool:
+    return is_large(work.series, work.suggestion.base.m)
+
+
+def _schedule_inputs(work: Workspace, usual_origins: int) -> Schedule:
+    series = work.series
+    kept = {"persist_state": "session", "width": 150}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.segmented_control(
+            "Test on",
+            [_ROLLING, _HOLD_OUT],
+            default=_ROLLING,
+            required=True,
+            key="backtest_kind",
+            persist_state="session",
+            help="A hold-out forecasts the end of the series from the rest. Rolling origins repeat that from "
+            "several earlier dates, which leaves less to luck.",
+        )
+        most = max(1, min(len(series) // 2, MAX_HORIZON))
+        usual = min(work.analysis.forecast.horizon or usual_horizon(series), longest_horizon(series))
+        horizon = st.number_input("Steps ahead", 1, most, usual, key=f"steps {work.revision}", **kept)  # type: ignore[call-overload]
+        origins = 1
+        if kind == _ROLLING:
+            origins = st.number_input(  # type: ignore[call-overload]
+                "Origins", 2, MAX_ORIGINS, usual_origins, key=f"origins {work.revision}", **kept
+            )
+    return Schedule.of(len(series), horizon, origins)
+
+
+def _scores(result: Backtest) -> None:
+    table, number = result.table.dropna(axis=1, how="all"), st.column_config.NumberColumn
+    units = f"%{number_format(table['mae'])}"
+    shares = [name for name in table if name == "mape" or name.startswith("held")]
+    held = {
+        f"held_{level}": number(
+            f"{level}% held", format="%.0f%%", help=f"The share inside the {level}% band."
+        )
+        for level in LEVELS
+    }
+    st.dataframe(
+        table.assign(**{name: 100 * table[name] for name in shares}, standing=result.standings),
+        row_height=ROW_HEIGHT,
+        height="content",
+        placeholder="–",
+        column_config={
+            "_index": "Method",
+            "mae": number("MAE", format=units, help="The mean size of the errors, in the series' units."),
+            "rmse": number("RMSE", format=units, help="Like the MAE, but large errors count for more."),
+            "mase": number("MASE", format="%.2f", help="The MAE over the past's seasonal naive error."),
+            "mape": number("MAPE", format="%.1f%%", help="The mean error as a share of the actual value."),
+            "bias": number("Bias", format=f"%+{units[1:]}", help="Above zero, forecasts were too high."),
+            **held,
+            "mae_hindsight": number("Best-case MAE", format=units, help=_HINDSIGHT),
+            "standing": st.column_config.TextColumn("Against the best", help="By the Diebold-Mariano test."),
+        },
+    )
+    if "mae_hindsight" in table:
+        st.caption(_HINDSIGHT)

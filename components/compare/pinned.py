@@ -1,0 +1,113 @@
+"""The Pinned models tab: forecasts, criteria, diagnostics and coefficients side by side."""
+
+import pandas as pd
+import streamlit as st
+
+from components import guard, jobs, navigation, text
+from components.chart import chart
+from components.compare.pinning import current_pin, pin_button, unpin
+from components.compare.tables import GREYED, ROW_HEIGHT, criteria_columns
+from components.figures.compare import overlay_figure
+from components.model.numbers import estimate
+from components.workspace import Workspace
+from lagscope.analysis import design_of
+from lagscope.caching import cached
+from lagscope.errors import LagscopeError
+from lagscope.model.fit import Fit
+from lagscope.outlook import future_of
+from lagscope.regressors.design import Design
+from lagscope.selection.comparison import Agreement, Lineup
+from lagscope.selection.pins import Pin, distinct
+
+_CRITERIA = ["aicc", "delta", "aic", "bic"]
+
+
+def show(work: Workspace) -> None:
+    pins = list(dict.fromkeys([*work.analysis.pins, current_pin(work)]))
+    named = dict(zip(distinct(pin.label for pin in pins), pins, strict=True))
+    verdict = st.container(horizontal=True, vertical_alignment="center")
+    picture, problems = st.container(), st.container()
+    fits, forecasts = {}, {}
+    for name, pin in named.items():
+        try:
+            fits[name] = work.fit_of(pin.spec, pin.plan)
+            design, horizon = design_of(work.reading, pin.plan), work.analysis.forecast.horizon
+            forecasts[name] = jobs.run("Forecasting", _forecast, fits[name], design, horizon)
+        except LagscopeError as error:
+            problems.warning(f"**{text.markdown(name)}**: {text.markdown(error)}", icon=":material/warning:")
+    with verdict:
+        st.markdown(_verdict(len(pins), list(forecasts.values())), width="stretch")
+        if len(pins) == 1:
+            st.page_link(navigation.page("model"), label="Try another model")
+        pin_button(work, "pin_from_pinned")
+        _menu(work, named)
+    if forecasts:
+        with picture:
+            chart(overlay_figure(work.series, forecasts), "overlay")
+    if fits:
+        with guard.sentences():
+            _details(Lineup(fits), {name for name, pin in named.items() if pin == current_pin(work)})
+
+
+@cached
+def _forecast(fit: Fit, design: Design, horizon: int | None) -> pd.DataFrame:
+    return future_of(design, horizon).forecast(fit).table()
+
+
+def _verdict(models: int, forecasts: list[pd.DataFrame]) -> str:
+    if models == 1:
+        return (
+            "Pin the model on the sliders, then change it or click another in the search, to see both here."
+        )
+    return (
+        Agreement.of(forecasts).sentence if len(forecasts) > 1 else "Fewer than two models have a forecast."
+    )
+
+
+def _menu(work: Workspace, named: dict[str, Pin]) -> None:
+    pinned = [(name, pin) for name, pin in named.items() if pin in work.analysis.pins]
+    with st.popover(f"Pins ({len(pinned)})", disabled=not pinned):
+        for position, (name, pin) in enumerate(pinned):
+            with st.container(horizontal=True, vertical_alignment="center", width=520):
+                st.markdown(text.markdown(name), width="stretch")
+                st.button("Use", key=f"use pin {position}", on_click=work.use, args=(pin.spec, pin.plan))
+                st.button("Remove", key=f"remove pin {position}", on_click=unpin, args=(work, pin))
+
+
+def _details(lineup: Lineup, current: set[str]) -> None:
+    table = lineup.table.rename(lambda name: f"● {name}" if name in current else name).reset_index()
+    optional = [name for name in ("caution", "incomparable") if table[name].any()]
+    shown = table[["model", *_CRITERIA, "residuals", "ljung_box_p", *optional]]
+    rows = table.index[table["incomparable"] != ""]
+    st.dataframe(
+        shown.style.map(lambda _: GREYED, subset=(rows, _CRITERIA)),
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height="content",
+        placeholder="–",
+        column_config={
+            **criteria_columns(),
+            "ljung_box_p": st.column_config.NumberColumn("Ljung-Box p", format="%.3f"),
+            "caution": "Caution",
+            "incomparable": "Greyed because",
+        },
+    )
+    greyed = " Grey criteria measure other numbers than the rest, so only a backtest can rank those models."
+    st.caption(f"● is the model on the sliders.{greyed * bool(len(rows))}")
+    coefficients = st.expander("Coefficients", key="pinned_coefficients", on_change="rerun")
+    if coefficients.open:
+        with coefficients:
+            _coefficients(lineup)
+
+
+def _coefficients(lineup: Lineup) -> None:
+    both = lineup.coefficients
+    cells = {
+        name: [
+            "" if pd.isna(value) else f"{estimate(value)} ± {estimate(error)}"
+            for value, error in both[name].to_numpy()
+        ]
+        for name in lineup.fits
+    }
+    st.dataframe(pd.DataFrame(cells, both.index).rename_axis("Term"), row_height=ROW_HEIGHT)
+    st.caption("Each estimate with its standard error.")

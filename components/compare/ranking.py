@@ -1,0 +1,123 @@
+"""The Search tab: the best model, the ranked candidates and the map around the best."""
+
+import pandas as pd
+import streamlit as st
+
+from components import navigation, text
+from components.chart import chart
+from components.compare.asking import on_request
+from components.compare.finding import found
+from components.compare.pinning import pin_button
+from components.compare.tables import GREYED, ROW_HEIGHT, criteria_columns
+from components.figures.compare import order_map
+from components.workspace import Workspace
+from lagscope.caching import cached
+from lagscope.selection.blend import family_label
+from lagscope.selection.family import is_large
+from lagscope.selection.screening import TIE
+from lagscope.selection.search import SearchResult
+
+_MOST_ROWS = 14
+_around_best = cached(SearchResult.around_best)
+
+
+def show(work: Workspace) -> None:
+    verdict = st.container(horizontal=True, vertical_alignment="center")
+    result = found(work, st.session_state.get("exhaustive", False))
+    if result:
+        with verdict:
+            _verdict(work, result)
+    left, right = st.columns([7, 3], gap="medium")
+    with left:
+        if result:
+            _table(work, result)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.toggle(
+                "Try every order",
+                key="exhaustive",
+                persist_state="session",
+                help="The usual search steps from model to better model. This one screens every p and q up "
+                "to 5 with every P and Q up to 2. It is slower, and tends to find larger models.",
+            )
+            st.page_link(navigation.page("stationarity"), label="Change the transform, d or D")
+    if result and not result.best.is_exact:
+        with right:
+            _map(work, result)
+
+
+def _verdict(work: Workspace, result: SearchResult) -> None:
+    best, choices = result.best.spec, work.analysis.choices
+    chosen = any(choice is not None for choice in (choices.transform, choices.d, choices.D))
+    basis = f"{family_label(best)}, {'as set' if chosen else 'from the tests'}"
+    regressors = " Every model has your regressors." if work.design.parts else ""
+    st.markdown(
+        f"**Best: {text.markdown(best.label)}**  \n{result.verdict}  \n"
+        f":small[:gray[Searched at {basis}.{regressors}]]",
+        width="stretch",
+    )
+    if work.spec == best:
+        st.page_link(navigation.page("model"), label="Check it")
+        st.page_link(navigation.page("forecast"), label="Forecast with it")
+    else:
+        st.button("Use the best", key="use_best", type="primary", on_click=work.use, args=(best,))
+    pin_button(work, "pin_from_search")
+
+
+def _table(work: Workspace, result: SearchResult) -> None:
+    specs = [candidate.fit.spec for candidate in result.candidates]
+    # A new key drops the selection, so that the same row can be clicked again later.
+    key = f"ranking {work.revision} {work.spec.label}"
+
+    def load() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            work.use(specs[row])
+
+    table = result.table.assign(model=[f"{'● ' * (spec == work.spec)}{spec.label}" for spec in specs])
+    shown = table[["model", "aicc", "delta", "aic", "bic", "residuals", "passed_over"]]
+    st.dataframe(
+        shown.style.apply(_greyed_if_passed_over, axis=1),
+        key=key,
+        on_select=load,
+        selection_mode="single-cell",
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height="content" if len(table) <= _MOST_ROWS else ROW_HEIGHT * (_MOST_ROWS + 1),
+        column_config={
+            **criteria_columns(),
+            "passed_over": st.column_config.TextColumn(
+                "Passed over", help="A fit on the boundary can score well, but stands for a simpler model."
+            ),
+        },
+    )
+    st.caption(
+        "Click a row or a cell of the map to put that model on the sliders; ● marks the one there now."
+    )
+
+
+def _greyed_if_passed_over(row: pd.Series) -> list[str]:
+    return [GREYED * bool(row["passed_over"])] * len(row)
+
+
+def _map(work: Workspace, result: SearchResult) -> None:
+    best = result.best
+    seasonal = best.spec.m > 1 and st.segmented_control(
+        "Map of",
+        ["p × q", "P × Q"],
+        default="p × q",
+        required=True,
+        key="map_of",
+        label_visibility="collapsed",
+    ) == "P × Q"
+    at_once = not is_large(best.series, best.spec.m)
+    cells = on_request("Mapping", "Draw the map", _around_best, result, seasonal, at_once=at_once)
+    if not cells:
+        return
+    chart(
+        order_map(result, cells, seasonal, work.spec),
+        "order_map",
+        on_click=lambda click: click.custom is not None and work.use(cells[click.custom].fit.spec),
+        revision=seasonal,
+    )
+    lowest = min(result.delta(cell.fit) for cell in cells if not cell.passed_over)
+    beyond = " The stepwise search stopped short of a lower cell: try every order." if lowest < -TIE else ""
+    st.caption(f"AICc less the best's, with its other orders kept. Brackets mark fits passed over.{beyond}")

@@ -1,0 +1,24 @@
+"""What the Compare page's tables have in common."""
+
+from typing import Any
+
+import streamlit as st
+
+from components.figures.base import MUTED
+
+ROW_HEIGHT = 30
+GREYED = f"color: {MUTED}"
+
+
+def criteria_columns() -> dict[str, Any]:
+    number = st.column_config.NumberColumn
+    return {
+        "model": st.column_config.TextColumn("Model"),
+        "aicc": number("AICc", format="%,.1f", help="Fit against size, aimed at forecasts. Lower is better."),
+        "delta": number("Δ", format="%+,.1f", help="The AICc less the best's. Under 2 is a tie."),
+        "aic": number("AIC", format="%,.1f", help="The AICc without its correction for short series."),
+        "bic": number("BIC", format="%,.1f", help="Charges more for each term, so it favours small models."),
+        "residuals": st.column_config.TextColumn(
+            "Residuals", help="The Ljung-Box verdict. White noise means that no pattern is left."
+        ),
+    }
