@@ -16,8 +16,10 @@ _STYLE = Path(__file__).with_name("frame.css")
 
 
 def show() -> None:
+    # The icon comes before the navigation, or the browser would fetch the page's own from a font server.
+    st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
     current = st.navigation([page(name) for name in PAGES if (FOLDER / f"{name}.py").exists()])
-    st.set_page_config(f"{current.title} · Lagscope", _ICON, "wide", _SIDEBAR_WIDTH)
+    st.set_page_config(page_title=f"{current.title} · Lagscope")
     st.html(_STYLE)
     st.logo(_WORDMARK, icon_image=_ICON, size="large")
     work = workspace.current()

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_SECONDS = 120
@@ -19,12 +20,7 @@ IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScrip
     && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
     && !document.querySelector('.stMain .stBidiComponent:not(:has(.main-svg))')"""
-# Counts finished runs, so that an action can wait for the run that it causes.
-COUNT_RUNS = """window.runs = 0;
-    new MutationObserver(changes => {
-        for (const change of changes) window.runs += change.oldValue === 'running';
-    }).observe(document,
-        {subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state']})"""
+BROWSER_AT_REST = "new Promise(done => requestIdleCallback(done, {timeout: 2000}))"
 
 
 def find_chromium():
@@ -70,15 +66,22 @@ class Tab:
 
     def __init__(self, context, url):
         self.page, self.url = context.new_page(), url
-        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        self.page.add_init_script(COUNT_RUNS)
-        self.errors, self.requests = [], []
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000 / 2)
+        self.errors, self.requests, self.runs = [], [], 0
+        self.page.on("websocket", lambda connection: connection.on("framereceived", self._count_runs))
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("request", lambda request: self.requests.append(request.url))
 
+    def _count_runs(self, frame):
+        # Read off the socket, since a busy browser may never show a short run as running.
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("script_finished"):
+            self.runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
     def open(self, path=""):
-        self.page.goto(f"{self.url}/{path}")
-        return self.settle()
+        with self.rerun():
+            self.page.goto(f"{self.url}/{path}")
+        return self
 
     def settle(self):
         self.page.wait_for_function(IDLE)
@@ -88,9 +91,12 @@ class Tab:
     @contextmanager
     def rerun(self):
         """Around anything that makes the page run again."""
-        runs = self.page.evaluate("runs")
+        runs, deadline = self.runs, time.monotonic() + PATIENCE_SECONDS
         yield
-        self.page.wait_for_function(f"runs > {runs}")
+        while self.runs == runs:
+            assert time.monotonic() < deadline, "The page did not run."
+            self.page.wait_for_timeout(10)
+        self.page.evaluate(BROWSER_AT_REST)
         self.settle()
 
     def go(self, title):
