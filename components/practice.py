@@ -108,7 +108,7 @@ def _judgement(fit: Fit, true_fit: Fit) -> str:
         return "**You found it.**"
     gap = fit.bic - true_fit.bic
     if gap < _CLOSE_BIC:
-        return "The orders differ, but by BIC yours does as well as the truth: this sample cannot tell them apart."
+        return "The orders differ, but by BIC yours does as well: this sample cannot tell them apart."
     return f"The true orders do better, by {gap:,.1f} in BIC."
 
 

@@ -21,28 +21,27 @@ _MOST_SEASON_TICKS = 15
 def correlogram_figure(
     found: Correlogram, m: int = 1, lag_zero: bool = True, picked: tuple[str, int] | None = None
 ) -> Figure:
-    """Each bar's customdata is "ACF" or "PACF". `picked` is such a name and a lag, to be ringed."""
+    """Each bar's customdata is "ACF" or "PACF". `picked` is such a name and a lag, to be marked."""
     first = 0 if lag_zero else 1
     traces: list[Json] = []
     panels = (("ACF", found.acf, found.acf_band), ("PACF", found.pacf, found.pacf_band))
     for panel, (name, values, band) in enumerate(panels, start=1):
         shade, bars = correlation_traces(values, band, name, panel, first)
         seasonal = np.arange(m, len(values), m) if m > 1 else np.arange(0)
-        ringed = np.array([picked[1]] if picked and picked[0] == name else [], dtype=int)
+        marked = np.array([picked[1]] if picked and picked[0] == name else [], dtype=int)
         shared = {"hoverinfo": "skip", "showlegend": False, **on_panel(panel)}
         traces += [
             shade,
             bars | {"customdata": [name] * len(bars["x"])},
             base.markers(seasonal, values[seasonal], "Seasonal lag", base.GREEN, 8, "diamond", **shared),
-            base.markers(ringed, values[ringed], "Chosen bar", base.PURPLE, 16, "circle-open", **shared),
+            base.markers(marked, values[marked], "Chosen bar", base.PURPLE, 13, "circle", **shared),
         ]
     keys = [
-        (f"Outside the {found.level:g}% cone", base.ALERT, "square"),
-        ("Seasonal lag", base.GREEN, "diamond"),
+        (f"{found.level:g}% cone", base.translucent(base.ACTUAL, 0.25), 12, "square"),
+        ("Significant", base.ALERT, 8, "square"),
+        ("Seasonal lag", base.GREEN, 8, "diamond"),
     ]
-    traces += [
-        base.markers([None], [None], name, color, 8, symbol) for name, color, symbol in keys[: 1 + (m > 1)]
-    ]
+    traces += [base.markers([None], [None], *key) for key in keys[: 2 + (m > 1)]]
     lags = lag_axis(found.lags, m, first)
     correlation = {"zeroline": True, "fixedrange": True}
     layout = {
@@ -50,8 +49,8 @@ def correlogram_figure(
         **panel_axes(
             2, lags | {"matches": "x"}, correlation | {"matches": "y", "showticklabels": False}, _RIGHT
         ),
-        "annotations": [panel_title("ACF: read q and Q here", 1), panel_title("PACF: read p and P here", 2)],
-        "legend": {"itemclick": False, "itemdoubleclick": False},
+        "annotations": [panel_title("ACF: read q and Q", 1), panel_title("PACF: read p and P", 2)],
+        "legend": {"x": 0.98, "itemclick": False, "itemdoubleclick": False},
         "showlegend": True,
         # A click anywhere above or below a bar counts, however short the bar.
         "hovermode": "x",

@@ -93,12 +93,12 @@ def _partial(data: pd.Series, found: Correlogram, lag: int) -> None:
     pairs = partial_pairs(data, found, lag)
     chart(partial_figure(pairs, lag), "partial_plot", revision=lag)
     if lag == 1:
-        st.caption("Nothing lies between a value and the one before it, so at lag 1 the PACF is the ACF.")
+        st.caption("Nothing lies between neighbouring values, so at lag 1 the PACF is the ACF.")
         return
     between = "the one value" if lag == 2 else f"the {lag - 1} values"
     st.caption(
-        f"Predict the value at t (forward) and the value at t − {lag} (backward) from {between} between them. "
+        f"Predict the values at t (forward) and at t − {lag} (backward) from {between} between them. "
         f"The bar is the correlation of what is left over: the direct link across {lag} steps. "
-        f"The pairs drawn give {number(pairs.correlation, '.3f')}; the bar also counts the incomplete ones "
-        "at both ends."
+        f"Complete pairs, as drawn, give {number(pairs.correlation, '.3f')}; the bar also counts the "
+        "incomplete ones at both ends."
     )

@@ -1,7 +1,6 @@
 """What the Stationarity and ACF / PACF pages share."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -29,7 +28,7 @@ def steps_taken(identifier: Identifier, base: Spec) -> str:
 
 
 def choice_table(
-    table: pd.DataFrame, in_use: Sequence[bool], key: str, on_use: Callable[[int], object], **columns: Any
+    table: pd.DataFrame, in_use: Sequence[bool], key: str, on_use: Callable[[int], object]
 ) -> None:
     """A table with a button that applies each row. `on_use` gets the row's position."""
     button = st.column_config.ButtonColumn(
@@ -40,4 +39,4 @@ def choice_table(
     )
     shown = table.copy()
     shown.insert(0, "use", ["✓ In use" if is_used else "Use" for is_used in in_use])
-    st.dataframe(shown, hide_index=True, key=key, placeholder="–", column_config={"use": button, **columns})
+    st.dataframe(shown, hide_index=True, key=key, placeholder="–", column_config={"use": button})

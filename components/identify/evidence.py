@@ -7,8 +7,10 @@ import streamlit as st
 from components import jobs, text
 from components.chart import chart
 from components.figures import stationarity as figures
+from components.figures.series import name_of
 from components.identify.common import choice_table
 from components.identify.settings import steadiness_at
+from components.model.numbers import number
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import DataError
@@ -50,7 +52,7 @@ def _tests(work: Workspace, suggestion: Suggestion) -> None:
         {
             "Test": test.name,
             "Assumes that": test.null,
-            "Statistic": f"{test.statistic:.3f}".replace("-", "−"),
+            "Statistic": number(test.statistic, ".3f"),
             "Lags": str(test.lags),
             "p-value": text.markdown(test.p_text),
             "At 5%": "rejected" if test.rejects else "not rejected",
@@ -76,30 +78,29 @@ def _differences(work: Workspace, suggestion: Suggestion) -> None:
     rows = [row for row in found if row]
     lowest = min((row.deviation for row in rows), default=0)
     choice_table(
-        pd.DataFrame([_difference_row(row, lowest) for row in rows]),
+        pd.DataFrame([_difference_row(row, lowest, suggestion.D.value) for row in rows]),
         [(row.d, row.D) == (base.d, base.D) for row in rows],
         "differences",
         lambda position: work.set_orders(d=rows[position].d, D=rows[position].D),
-        **{"Lag-1 ACF": st.column_config.NumberColumn(format="%.2f")},
     )
     st.caption(
-        "Take the fewest differences that pass the tests. The lowest standard deviation often marks them; "
+        "Take the fewest differences that are stationary. The lowest standard deviation often marks them; "
         "a lag-1 ACF of −0.5 or lower marks one too many."
     )
 
 
-def _difference_row(row: Steadiness, lowest: float) -> dict[str, object]:
-    adf, kpss = row.tests.adf, row.tests.kpss
+def _difference_row(row: Steadiness, lowest: float, suggested_D: int) -> dict[str, object]:
+    adf, kpss, outcome = row.tests.adf, row.tests.kpss, row.tests.outcome
+    verdict = "the tests disagree" if outcome in ("disagree", "undecided") else outcome
     return {
-        "d": row.d,
-        "D": row.D,
-        "Standard deviation": f"{row.deviation:,.4g}" + (" (lowest)" if row.deviation == lowest else ""),
-        "Lag-1 ACF": row.lag_one,
+        "d": str(row.d),
+        "D": str(row.D),
+        "Standard deviation": f"{row.deviation:#,.4g}".rstrip(".")
+        + (" (lowest)" if row.deviation == lowest else ""),
+        "Lag-1 ACF": None if row.lag_one is None else number(row.lag_one, ".2f"),
         "ADF p": adf and adf.p_text,
         "KPSS p": kpss and kpss.p_text,
-        "The tests say": {"disagree": "mixed", "undecided": "mixed"}.get(
-            row.tests.outcome, row.tests.outcome
-        ),
+        "Verdict": "a strong season is left" if suggested_D > row.D else verdict,
     }
 
 
@@ -123,7 +124,7 @@ def _periods(work: Workspace, suggestion: Suggestion) -> None:
             st.write("No period from 2 up to half the series' length stands out from noise.")
         several = sum(period.is_shown for period in periods) > 1
         st.caption(
-            f"A season of m puts peaks at m, m/2, m/3 and so on. Strength runs from 0 to 1, and above {STRONG} "
+            f"A season of m puts peaks at m, m/2, m/3 … Strength runs from 0 to 1; above {STRONG} it "
             "calls for D = 1. “Noise” is the strength that pure noise passes once in a hundred."
             + " A SARIMA model takes one period; Fourier regressors can carry the others."
             * several
@@ -169,7 +170,7 @@ def _decomposition(work: Workspace, suggestion: Suggestion) -> None:
             revision=base.transform,
         )
         st.caption(
-            "STL splits the series into a trend, a slowly changing season and a remainder. The lower two share "
+            "STL splits the series into trend, slowly changing season and remainder. The lower two share "
             "a scale: the smaller the remainder beside the season, the stronger the season. "
             + _FILLED
             * work.series.data.hasnans
@@ -183,7 +184,9 @@ def _parts(identifier: Identifier, transform: Transform, m: int) -> pd.DataFrame
 
 @cached
 def _errors(identifier: Identifier, transform: Transform) -> pd.Series:
-    return identifier.errors(transform)
+    errors = identifier.errors(transform)
+    suffix = "" if identifier.exog is None else ", regression errors"
+    return errors.rename(f"{transform.label} {name_of(errors)}{suffix}".lstrip())
 
 
 def _subseries(work: Workspace, suggestion: Suggestion) -> None:
@@ -219,11 +222,11 @@ def _spread(work: Workspace, suggestion: Suggestion) -> None:
     with left:
         chart(figures.spread_figure(found), "spread")
     with right:
-        power = f"{found.power:g}".replace("-", "−")
+        power = number(found.power, "g")
         st.write(text.markdown(suggestion.transform.reason))
         st.caption(
-            "A slope of 0 means even swings, and a slope of 1 swings in proportion to the level, which the log "
-            f"cures. In general the Box-Cox λ is 1 minus the slope: here {power}. A fitted λ tends to forecast "
+            "Slope 0 means even swings, and slope 1 swings in proportion to the level, which the log "
+            f"cures. The Box-Cox λ is 1 minus the slope: here {power}. A fitted λ tends to forecast "
             "worse than the log or nothing, so it is never applied unasked."
         )
         if np.nanmin(values) > 0 and found.power not in (0, 1):

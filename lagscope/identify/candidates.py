@@ -11,6 +11,7 @@ from math import inf
 import numpy as np
 import pandas as pd
 
+from lagscope.arrays import Array
 from lagscope.errors import LagscopeError
 from lagscope.identify.correlogram import correlogram, default_lags
 from lagscope.identify.rules import Rule, rules_of_thumb
@@ -29,6 +30,8 @@ Pair = tuple[int, int]
 
 SHOWN = 4
 MOST_FINALISTS = 7
+# BIC is too lenient on very short series.
+VALUES_PER_TERM = 6
 COMMON_ORDERS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0), (2, 1), (1, 2), (3, 0), (0, 3))
 COMMON_SEASONAL_ORDERS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0))
 # A fit's cost grows with its length and its longest lag, and with the lag's square if there are gaps.
@@ -75,7 +78,7 @@ def rank_orders(
     )
     fits = trials.finalists(rules, quick=sample is not None)
     if not fits:
-        return Ranking((Candidate(base, "The series cannot support any AR or MA term"),))
+        return Ranking((Candidate(base, "The series cannot support any AR or MA term."),))
     kept, passed_over = _without_boundary_fits(fits)
 
     def candidate(fit: Fit) -> Candidate:
@@ -83,7 +86,7 @@ def rank_orders(
         edge = boundary(fit)
         if edge:
             edge = replace(edge, simpler=replace(edge.simpler, transform=base.transform))
-        return Candidate(spec, "It fits the series exactly" if fit.is_exact else _reason(spec, rules), edge)
+        return Candidate(spec, "It fits the series exactly." if fit.is_exact else _reason(spec, rules), edge)
 
     shown, others = (tuple(map(candidate, group)) for group in (kept[:SHOWN], passed_over))
     return Ranking(shown, others, None if sample is None else len(sample), candidate(fits[0]).edge)
@@ -96,6 +99,7 @@ class _Trials:
         self, series: TimeSeries, base: Spec, exog: pd.DataFrame | None, monitor: Monitor | None
     ) -> None:
         self.base, self.monitor = base, monitor or Monitor()
+        self.most_terms = max(0, series.data.count() - base.lost) // VALUES_PER_TERM
         self.screened: dict[tuple[Pair, Pair], float] = {}
         self.problems: dict[bool, Problem] = {}
         # Screening uses the first. A drift that is left out would pass for an AR root near one.
@@ -139,6 +143,8 @@ class _Trials:
 
     def _fits(self, ordinary: Pair, seasonal: Pair, constants: Iterable[bool], quick: bool) -> list[Fit]:
         """Leaves out a model that the series is too short for."""
+        if sum(ordinary + seasonal) > self.most_terms:
+            return []
         fits = []
         for constant in constants:
             self.monitor.check()
@@ -157,7 +163,7 @@ class _Trials:
         return fits
 
 
-def _sample(values: np.ndarray, base: Spec, exog: pd.DataFrame | None) -> TimeSeries | None:
+def _sample(values: Array, base: Spec, exog: pd.DataFrame | None) -> TimeSeries | None:
     """The latest regression errors with their gaps filled, where fitting the series itself would be slow."""
     length = max(SAMPLE_LENGTH, SAMPLE_CYCLES * base.m)
     if len(values) <= length and base.m <= (
@@ -181,16 +187,15 @@ def _without_boundary_fits(fits: list[Fit]) -> tuple[list[Fit], list[Fit]]:
 
 
 def _reason(spec: Spec, rules: tuple[Rule, ...]) -> str:
-    parts = [_part_reason(spec.p, spec.q, "p", "q", rules), _part_reason(spec.P, spec.Q, "P", "Q", rules)]
-    return "; ".join(filter(None, parts)) or "No AR or MA term"
+    parts = [_part_reason(spec, "p", "q", rules), _part_reason(spec, "P", "Q", rules)]
+    return " ".join(filter(None, parts)) or "No AR or MA term: the bars may all be chance."
 
 
-def _part_reason(ar: int, ma: int, ar_name: str, ma_name: str, rules: tuple[Rule, ...]) -> str:
-    if ar and ma:
-        return f"{ar_name} and {ma_name} together, for two decays"
-    if not (ar or ma):
-        return ""
-    name, order, plot = (ar_name, ar, "PACF") if ar else (ma_name, ma, "ACF")
-    sources = (f"the {plot}'s run", f"the {plot}'s last spike", f"the folk rule on the {plot}")
+def _part_reason(spec: Spec, ar: str, ma: str, rules: tuple[Rule, ...]) -> str:
+    if getattr(spec, ar) and getattr(spec, ma):
+        return f"{ar} and {ma}: in case both plots decay."
+    name, plot = (ar, "PACF") if getattr(spec, ar) else (ma, "ACF")
+    order = getattr(spec, name)
+    sources = (f"the {plot} cuts off there", f"the {plot}'s last spike", f"the folk rule on the {plot}")
     read = [source for source, rule in zip(sources, rules, strict=False) if getattr(rule, name) == order]
-    return f"{name} = {order} from {read[0]}" if read else f"{name} = {order} as a nearby order"
+    return f"{name} = {order}: {read[0] if read else 'tried as a common order'}." if order else ""

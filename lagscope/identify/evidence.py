@@ -25,7 +25,7 @@ HARMONIC_DECAYS = (0.3, 1.5)
 SMALLEST_SIGNAL_TO_NOISE = 3.0
 SHORTLISTED = 5
 # A trace of noise keeps the regressions solvable on exact patterns.
-_JITTER = 1e-3
+_JITTER = 1e-2
 
 
 @dataclass(frozen=True, eq=False)

@@ -88,7 +88,7 @@ def suggest_period(values: Array, calendar_period: int = 1, is_dated: bool = Fal
             else "the data show no more of it than noise would."
         )
     for period in find_periods(values):
-        # On a calendar, an odd period is more often a business or solar cycle, which AR terms describe better.
+        # On a calendar, an odd period is more often a business or solar cycle than a season.
         if period.m <= LONGEST_SUGGESTED and (period.m in FAMILIAR or not is_dated):
             return _suggested(period, f"The data repeat every {period.m} steps")
         absent = f"A swing of about {period.m:,} steps suits AR or Fourier terms better than a season."

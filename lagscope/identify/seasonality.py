@@ -88,7 +88,7 @@ def decompose(values: Array, m: int) -> Decomposition:
 
 
 def decompose_series(data: pd.Series, m: int) -> pd.DataFrame:
-    """The trend, seasonal part and remainder on their dates. Gaps are filled for STL and have no remainder."""
+    """Trend, seasonal part and remainder, on their dates. Gaps are filled for STL and have no remainder."""
     data = data.loc[data.first_valid_index() : data.last_valid_index()]
     parts = decompose(without_gaps(data.to_numpy()), m)
     remainder = np.where(data.isna(), np.nan, parts.remainder)
@@ -108,7 +108,7 @@ def season(values: Array, m: int) -> Season:
 
 
 def noise_strength(n: int, m: int) -> float:
-    """Like an R², the strength of noise is near a beta variable. The constants are fitted to simulations."""
+    """Like an R², the strength of noise is near a beta variable. Its constants are from simulations."""
     mean = np.interp(n / m, list(_NOISE_MEANS), list(_NOISE_MEANS.values())) + 0.05 / m + 0.5 / n
     concentration = 0.54 * n * (m - 1) / m
     return float(betaincinv(mean * concentration, (1 - mean) * concentration, NOISE_QUANTILE))

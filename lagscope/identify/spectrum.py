@@ -28,4 +28,4 @@ def periodogram(values: Array) -> Periodogram:
     n = len(values)
     size = 2 * next_fast_len(max(n, FEWEST_FREQUENCIES))
     cycles = np.arange(int(np.ceil(2 * size / n)), size // 2 + 1)
-    return Periodogram(size / cycles, np.abs(rfft(detrended(standardised(values)), size)[cycles]) ** 2 / n)
+    return Periodogram(size / cycles, np.abs(rfft(standardised(detrended(values)), size)[cycles]) ** 2 / n)

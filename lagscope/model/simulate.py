@@ -50,10 +50,6 @@ class Process:
         return self.ar + self.ma + self.seasonal_ar + self.seasonal_ma
 
     @property
-    def is_invertible(self) -> bool:
-        return all(largest_root(tuple(-term for term in terms)) < 1 for terms in (self.ma, self.seasonal_ma))
-
-    @property
     def ar_polynomial(self) -> Array:
         return np.convolve(_polynomial(self.ar, -1, 1), _polynomial(self.seasonal_ar, -1, self.m))
 
