@@ -1,19 +1,103 @@
-"""The ways to bring a series in."""
+"""The ways to bring a series in: a file, pasted cells or an example."""
 
 import streamlit as st
 
-from components import guard, workspace
-from lagscope.series.examples import EXAMPLES
+from components import guard, text, workspace
+from lagscope.errors import DataError
+from lagscope.series.examples import EXAMPLES, Example
 from lagscope.series.reading import Source
+
+PASTED_NAME = "Pasted cells"
+_UPLOADS = "_uploads"
+_REFUSED = "_refused_file"
+_PASTE, _EXAMPLES = "paste_menu", "examples_menu"
 
 
 def offer_data() -> None:
-    st.file_uploader("Data file", key="upload", on_change=guard.safely(_load_upload))
-    row = st.container(horizontal=True)
-    for example in EXAMPLES.values():
-        row.button(example.title, on_click=workspace.current().load, args=(example.source,))
+    """For a page that has no series yet."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
+        _uploader()
+        _paste()
+    st.caption("CSV, TSV or text, Excel, ODS, Parquet, or a Lagscope project. Titles and notes can stay in.")
+    st.markdown("**Or take an example**")
+    for column, (name, example) in zip(st.columns(len(EXAMPLES), border=True), EXAMPLES.items(), strict=True):
+        column.button(
+            example.title, key=f"example_{name}", on_click=_load_example, args=(example,), width="stretch"
+        )
+        column.caption(example.description)
 
 
-def _load_upload() -> None:
-    if file := st.session_state.upload:
-        workspace.current().load(Source(file.name, file.getvalue()))
+def offer_other_data() -> None:
+    """The same on one line, for a page that has a series to show."""
+    _uploader()
+    _paste()
+    menu = st.popover("Examples", key=_EXAMPLES, on_change="rerun")
+    if menu.open:
+        for name, example in EXAMPLES.items():
+            menu.button(
+                example.title,
+                key=f"example_{name}",
+                help=example.description,
+                type="tertiary",
+                on_click=_load_example,
+                args=(example,),
+            )
+
+
+def offer_refused_file() -> None:
+    """A file that could not be read does not displace the open one, but its options may mend it."""
+    place = st.empty()
+    if source := st.session_state.pop(_REFUSED, None):
+        place.button(
+            f"Open {text.markdown(source.name)} anyway, and say how to read it",
+            key="open_anyway",
+            on_click=guard.safely(lambda: workspace.current().load(source, force=True)),
+        )
+
+
+def _uploader() -> None:
+    # A new key empties the uploader, so that the same file can be given twice.
+    key = f"upload_{st.session_state.setdefault(_UPLOADS, 0)}"
+
+    def uploaded() -> None:
+        if file := st.session_state[key]:
+            st.session_state[_UPLOADS] += 1
+            _load(Source(file.name, file.getvalue()))
+
+    st.file_uploader("Data file", key=key, on_change=guard.safely(uploaded), label_visibility="collapsed")
+
+
+def _paste() -> None:
+    menu = st.popover("Paste", icon=":material/content_paste:", key=_PASTE, on_change="rerun")
+    if menu.open:
+        form = menu.form("paste_form", border=False, width=420)
+        form.text_area(
+            "Cells copied from a spreadsheet",
+            key="pasted",
+            height=200,
+            placeholder="Month\tSales\nJan 2024\t120\nFeb 2024\t135",
+        )
+        form.form_submit_button("Read these cells", type="primary", on_click=guard.safely(_load_pasted))
+
+
+def _load_pasted() -> None:
+    if not st.session_state.pasted.strip():
+        raise DataError(
+            "Nothing was pasted. Copy the cells in your spreadsheet, and paste them into the box."
+        )
+    st.session_state[_PASTE] = False
+    _load(Source(PASTED_NAME, st.session_state.pasted.encode(errors="replace")))
+
+
+def _load_example(example: Example) -> None:
+    st.session_state[_EXAMPLES] = False
+    workspace.current().load(example.source)
+
+
+def _load(source: Source) -> None:
+    try:
+        workspace.current().load(source)
+    except DataError as error:
+        st.session_state[_REFUSED] = source
+        raise DataError(f"{source.name} was not opened. {error}") from None

@@ -2,12 +2,63 @@
 
 import streamlit as st
 
-from components import upload, workspace
+from components import navigation, practice, upload, workspace
 from components.chart import chart
-from components.figures.series import series_figure
+from components.compare import finding
+from components.data import account, adjustments, guesses, trouble
+from components.figures.data import reading_figure
+from lagscope.errors import LagscopeError
+from lagscope.series.reading import Reading, Source
+
+
+def welcome() -> None:
+    st.title("Data")
+    st.write(
+        "Bring a series. Lagscope helps you find its seasonal ARIMA model, check it and forecast with it."
+    )
+    upload.offer_data()
+
+
+def show(source: Source, reading: Reading) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        account.verdict(reading.series)
+        finding.find_button(work, type="tertiary")
+        st.page_link(navigation.page("stationarity"), label="Next: Stationarity")
+    chart(reading_figure(reading), key="series")
+    guesses.main_guesses(reading)
+    labels = ["How it was read", "Table", "Trim, resample or blank out", "Reading options"]
+    notes, table, adjust, options = st.tabs(labels, key="data_tab", on_change="rerun")
+    if notes.open:
+        with notes:
+            account.notes(source, reading)
+    if table.open:
+        with table:
+            account.preview(reading)
+    if adjust.open:
+        with adjust:
+            adjustments.show(reading)
+    if options.open:
+        with options:
+            guesses.repeats(reading)
+            guesses.spelling(reading.used, is_text=reading.used.separator is not None)
+            account.cells(source, work.analysis.read_options)
+            guesses.way_back()
+
 
 work = workspace.current()
-st.title("Data")
-upload.offer_data()
-if work.analysis.source:
-    chart(series_figure(work.series), key="series")
+source = work.analysis.source
+upload.offer_refused_file()
+if source is None:
+    welcome()
+else:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Data")
+        upload.offer_other_data()
+        st.space("small")  # Streamlit's own menu is in this corner.
+    try:
+        reading = work.reading
+    except LagscopeError as error:
+        trouble.show(source, work.analysis.read_options, error)
+    else:
+        show(source, reading)
+practice.offer()

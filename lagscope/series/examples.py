@@ -63,7 +63,7 @@ def _shop() -> str:
     ).astype(int)
     shocks = random.normal(0, 22, len(days))
     noise = np.convolve(shocks, 0.55 ** np.arange(40))[: len(days)]
-    weekday = np.array([-45, -60, -40, -10, 55, 130, -30])[days.dayofweek]
+    weekday = np.array([-45, -60, -40, -10, 55, 130, -30])[days.day_of_week]
     level = 520 + 0.08 * np.arange(len(days))
     sales = (level + weekday + noise + columns @ pd.Series(SHOP_EFFECTS)).round().astype("Int64")
     columns.insert(0, "Sales", sales.iloc[:history])

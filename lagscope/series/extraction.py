@@ -236,7 +236,7 @@ def _labels(
         if not options.start:
             notes.append("Found no dates, so the values are numbered in the file's order.")
     check_points(int(steps.max()) + 1)
-    frequency = options.frequency or (own.name if own and own.name in adjust.FREQUENCIES else None)
+    frequency = options.frequency or (own.name if own else None)
     if not options.start:
         return steps, adjust.counted_calendar(None, frequency) if frequency else None
     calendar = adjust.counted_calendar(options.start, frequency)
@@ -267,9 +267,7 @@ def _check_used(
 
 
 def _with_frequency(options: ReadOptions, calendar: Calendar | None) -> ReadOptions:
-    return (
-        replace(options, frequency=calendar.step.freqstr) if calendar and not options.frequency else options
-    )
+    return replace(options, frequency=calendar.name) if calendar and not options.frequency else options
 
 
 def _regular(

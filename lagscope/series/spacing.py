@@ -1,5 +1,6 @@
 """Which calendar a set of dates follows."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +31,20 @@ MOSTLY = 0.6
 CLOSED_SHARE = 0.25
 WEEKS_TO_TELL_OTHER_CLOSED_DAYS = 6
 CLOCK_DRIFT = 0.2
+_RARER = {
+    "twice-monthly": Calendar("half month"),
+    "half-yearly": Calendar("month", 6),
+    "every second": Calendar("microsecond", SECOND),
+}
+_UNITS = {
+    "second": _RARER["every second"],
+    "minute": FREQUENCIES["minutely"],
+    "hour": FREQUENCIES["hourly"],
+    "day": DAILY,
+    "week": FREQUENCIES["weekly"],
+    "month": FREQUENCIES["monthly"],
+    "year": FREQUENCIES["yearly"],
+}
 _CLOCK_STEPS = np.array(
     [count * unit for unit in (SECOND, MINUTE) for count in (1, 2, 5, 10, 15, 20, 30)]
     + [count * HOUR for count in (1, 2, 3, 4, 6, 8, 12)]
@@ -66,7 +81,7 @@ def coverage(stamps: Stamps) -> float:
 
 def calendar_named(frequency: str, stamps: Stamps) -> Calendar:
     """The calendar for a name or a pandas alias. Weeks end on the dates' own weekday, if they have one."""
-    calendar = FREQUENCIES.get(frequency.strip().lower())
+    calendar = _from_name(frequency.strip().lower())
     if calendar is None:
         try:
             calendar = Calendar.of(pd.tseries.frequencies.to_offset(frequency))
@@ -82,6 +97,23 @@ def calendar_named(frequency: str, stamps: Stamps) -> Calendar:
             on_weekday = int(stamps.view(np.int64)[weekdays(stamps) == weekday][0])
             return replace(calendar, anchor=on_weekday // DAY * DAY % calendar.size)
     return calendar
+
+
+def _from_name(name: str) -> Calendar | None:
+    """The reverse of `Calendar.name`."""
+    if found := re.fullmatch(r"every ([1-9]\d{0,3}) (second|minute|hour|day|week|month|year)s", name):
+        unit = _UNITS[found[2]]
+        return replace(unit, size=unit.size * int(found[1]))
+    return (FREQUENCIES | _RARER).get(name)
+
+
+def coarser_than(frequency: str) -> list[str]:
+    length = calendar_named(frequency, np.array([], STAMP)).length
+    return [
+        name
+        for name, calendar in FREQUENCIES.items()
+        if calendar.length > length and calendar.unit != "open day"
+    ]
 
 
 def _commonest(values: Integers) -> tuple[int, float]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from lagscope.errors import DataError
 from lagscope.series.calendar import DAILY, DAY, FREQUENCIES, STAMP, Calendar, Flags, Stamps
-from lagscope.series.options import ReadOptions
+from lagscope.series.options import Ambiguity, ReadOptions
 from lagscope.series.spacing import calendar_named
 from lagscope.series.steps.dates import Grain
 from lagscope.series.steps.moments import read_moments
@@ -23,7 +23,10 @@ _GRAIN_MONTHS = {Grain.YEAR: 12, Grain.HALF: 6, Grain.QUARTER: 3, Grain.MONTH: 1
 
 def span_of(text: str) -> tuple[np.datetime64, np.datetime64, Grain]:
     """The first and last moment of a date as a user writes it: 1980, 1980-03, 1980 Q1, 1980-03-15 14:00."""
-    dates = read_moments(pa.array([text.strip()]), None)
+    try:
+        dates = read_moments(pa.array([text.strip()]), None)
+    except Ambiguity:
+        raise DataError(f"{quoted(text)} could be either of two dates. Write it as 2024-03-15.") from None
     first = dates.stamps[0]
     if np.isnat(first) or not dates.has_years:
         raise DataError(f"{quoted(text)} is not a date. Write it as 2024-03-15, 2024-03 or 2024.")
@@ -58,9 +61,7 @@ def counted_calendar(start: str | None, frequency: str | None) -> Calendar:
     first, _, grain = span_of(start)
     if frequency is None:
         return (
-            FREQUENCIES["hourly"]
-            if ":" in start
-            else FREQUENCIES.get(GRAIN_NAMES[grain], Calendar("month", 6))
+            FREQUENCIES["hourly"] if ":" in start else calendar_named(GRAIN_NAMES[grain], np.array([first]))
         )
     return calendar_named(frequency, np.array([first]))
 

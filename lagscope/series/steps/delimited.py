@@ -29,22 +29,26 @@ SEPARATORS = {
     " ": "space",
     ONE_COLUMN: "one column",
 }
-# Those in which tables are commonly saved. Among all of Python's, a few accents fit dozens equally well.
-ENCODINGS = (
-    *(
-        "utf_8",
-        "utf_16",
-        "utf_16_le",
-        "utf_16_be",
-        "utf_32",
-        "cp1252",
-        "cp1251",
-        "cp1253",
-        "cp1255",
-        "cp1256",
-    ),
-    *("cp932", "gb18030", "cp949", "big5", "mac_roman"),
-)
+# Commonest first. A table has few letters, which often fit several encodings equally well.
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16, little-endian",
+    "utf_16_be": "UTF-16, big-endian",
+    "utf_32": "UTF-32",
+    "cp1252": "Western European",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp949": "Korean",
+    "big5": "Chinese, traditional",
+    "cp1254": "Turkish",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "mac_roman": "Macintosh",
+}
 CHARACTERS_JUDGED = 1_000_000
 LINES_JUDGED = 60
 CELLS_JUDGED = 40
@@ -76,9 +80,8 @@ def read_delimited(content: bytes, options: ReadOptions) -> Cells:
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=[encoding] if encoding else list(ENCODINGS)
-    ).best()
+    allowed = [encoding] if encoding else list(ENCODINGS)
+    match = min(charset_normalizer.from_bytes(content, cp_isolation=allowed), key=_rarity, default=None)
     text = "" if match is None else str(match).lstrip("\ufeff").rstrip("\x00\x1a")
     if match is None or "\x00" in text:
         raise DataError(
@@ -89,7 +92,13 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise DataError("The file is empty. Choose one with a column of numbers.")
-    return text, match.encoding
+    return text, encoding or list(ENCODINGS)[_rarity(match)]
+
+
+def _rarity(match: charset_normalizer.CharsetMatch) -> int:
+    return min(
+        (rank for rank, name in enumerate(ENCODINGS) if name in match.could_be_from_charset), default=0
+    )
 
 
 def _judged_lines(text: str) -> list[str]:

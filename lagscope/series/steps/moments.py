@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lagscope.arrays import Array
-from lagscope.series.calendar import HOUR, MINUTE, SECOND, STAMP, Integers, Stamps
+from lagscope.series.calendar import DAY, HOUR, MINUTE, SECOND, STAMP, Integers, Stamps
 from lagscope.series.options import DateOrder
 from lagscope.series.spacing import MOSTLY
 from lagscope.series.steps.cells import distinct, matches, plain, sample
@@ -30,16 +30,37 @@ _LONGEST_DAY_PART = 40
 def read_moments(cells: pa.Array, order: DateOrder | None, clocks: pa.Array | None = None) -> Dates:
     """`clocks` holds the times of day when they have a column of their own."""
     texts = sample(cells)
-    if (_mostly(texts, _ISO) and (dates := _read_iso(plain(cells)))) or (
-        _mostly(texts, _PLAIN_NUMBER) and (dates := _read_numbers(plain(cells)))
-    ):
-        pass
-    elif any(split_clock(text)[1] for text in texts):
-        days, own_clocks = _split(plain(cells), texts)
-        dates, clocks = read_dates(days, order), own_clocks if clocks is None else clocks
-    else:
-        dates = read_dates(cells, order)
-    return dates if clocks is None else _with_clocks(dates, clocks)
+    dates = _read_iso(plain(cells)) if _mostly(texts, _ISO) else None
+    if _mostly(texts, _PLAIN_NUMBER):
+        dates = _read_numbers(plain(cells))
+        cells = cells if dates else without_zero_decimals(cells)
+    if dates is None and any(split_clock(text)[1] for text in texts):
+        cells, own_clocks = _split(plain(cells), texts)
+        clocks = own_clocks if clocks is None else clocks
+    dates = dates or read_dates(cells, order)
+    return _on_local_days(dates if clocks is None else _with_clocks(dates, clocks))
+
+
+def without_zero_decimals(cells: pa.Array) -> pa.Array:
+    """Whole numbers are often saved as 1980.0."""
+    return pc.replace_substring_regex(plain(cells), r"^(\d+)[.,]0+$", r"\1")
+
+
+def _on_local_days(dates: Dates) -> Dates:
+    """Europe's midnights, written in UTC, fall late on the day before and move by an hour in summer."""
+    is_dated = ~np.isnat(dates.stamps)
+    for rows in (slice(100), slice(None)):
+        times = np.unique(dates.stamps[rows][is_dated[rows]].view(np.int64) % DAY)
+        if not np.isin(times, (0, 21 * HOUR, 22 * HOUR, 23 * HOUR)).all():
+            return dates
+    if len(times) != 2 or np.ptp(times) not in (HOUR, 23 * HOUR):
+        return dates
+    days = (dates.stamps + np.timedelta64(3, "h")).astype("datetime64[D]").astype(STAMP)
+    if len(np.unique(days)) < len(np.unique(dates.stamps)):
+        return dates
+    return replace(
+        dates, stamps=days, notes=(*dates.notes, "Took the times for local midnights, written in UTC.")
+    )
 
 
 def _mostly(texts: list[str], pattern: str) -> bool:

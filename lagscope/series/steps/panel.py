@@ -18,7 +18,7 @@ from lagscope.series.wording import named, quoted
 TOTAL = "All series added together"
 BLANK = "(blank)"
 # Dates that repeat less than this are slips in one series, and not several series.
-REPEATED_SHARE = 0.1
+REPEATED_SHARE = 0.03
 NEARLY_UNIQUE = 0.98
 # A real series has a row for most dates in its span, where a customer or a receipt has few.
 DENSE = 0.5
@@ -96,9 +96,7 @@ def find_keys(columns: list[Column], rows: Integers, moments: Integers) -> tuple
         for column, codes in candidates.items():
             crossed = _crossed(members, codes)
             pairs = _distinct_pairs(crossed, ranks)
-            if pairs > count * (2 - NEARLY_UNIQUE if keys else 1 + REPEATED_SHARE / 2) and _is_dense(
-                crossed, ranks, pairs
-            ):
+            if pairs > count * (2 - NEARLY_UNIQUE) and _is_dense(crossed, ranks, pairs):
                 best, count = (column, crossed), pairs
             if count == len(rows):
                 break

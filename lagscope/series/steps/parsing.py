@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lagscope.series.calendar import Integers
+from lagscope.series.calendar import DAY, Integers
 from lagscope.series.options import Ambiguity, ReadOptions, Source
 from lagscope.series.steps.cells import Cells, plain, sample
 from lagscope.series.steps.codes import find_suspects
@@ -18,7 +18,7 @@ from lagscope.series.steps.reshape import shape_table
 from lagscope.series.steps.rows import dated_rows, undated_rows
 from lagscope.series.steps.table import Column, Table, find_layout
 from lagscope.series.steps.timeline import Timeline, find_timeline, role_of
-from lagscope.series.steps.words import LABEL_WORDS, VALUE_WORDS, folded, is_about_time, words_of
+from lagscope.series.steps.words import LABEL_WORDS, is_about_time, value_rank, words_of
 
 COLUMNS_JUDGED = 30
 _BLANKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A")
@@ -88,14 +88,7 @@ class Parsed:
         return [column for column in head if not self._is_label(column)] + self.numeric[COLUMNS_JUDGED:]
 
     def likeliest_value(self) -> Column | None:
-        for words in VALUE_WORDS:
-            for fits in (
-                lambda name: folded(name) in words,
-                lambda name: not words.isdisjoint(words_of(name)) and "y" not in words,
-            ):  # noqa: B023
-                if found := [column for column in self.measures if fits(column.name)]:
-                    return found[0]
-        return self.measures[0] if self.measures else None
+        return min(self.measures, key=lambda column: value_rank(column.name), default=None)
 
     def numbers(self, column: Column) -> Numbers:
         if column not in self._numbers:
@@ -170,10 +163,8 @@ class Parsed:
         if self.timeline and np.ptp(head) > 0:
             moments = self.timeline.dates.stamps[self.rows[:400]].view(np.int64)
             time_steps = np.diff(moments)
-            is_running_number = (
-                np.all(steps >= 0) and np.median(steps) <= 1 and np.mean(time_steps == 0) > 0.1
-            )
-            is_day_count = np.array_equal(steps * 86_400_000_000, time_steps)
+            is_running_number = np.all(steps >= 0) and np.median(steps) <= 1 and np.median(time_steps) < DAY
+            is_day_count = np.array_equal(steps * DAY, time_steps)
             if is_running_number or is_day_count:
                 return True
         is_part_of_date = (

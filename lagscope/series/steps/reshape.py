@@ -26,6 +26,7 @@ from lagscope.series.steps.timeline import is_year, role_of
 from lagscope.series.wording import counted, named
 
 FEWEST_ACROSS = 3
+ROWS_JUDGED = 200
 EVEN_ENOUGH = 0.6
 _NUMBERED_PARTS = {4: "Quarter", 12: "Month", 31: "Day", 24: "Hour", 52: "Week", 53: "Week"}
 
@@ -55,15 +56,13 @@ def shape_table(cells: Cells, layout: Layout, notes: list[str], may_turn: bool =
 def _find_across(cells: Cells, layout: Layout) -> Across | None:
     if len(layout.columns) < FEWEST_ACROSS:
         return None
-    # Headings that are figures are taken for the first row of data.
-    for row in [*layout.above[::-1][:3], *layout.body[:2]]:
-        texts = cells.row(row)
-        below = layout.body[layout.body > row][:200]
-        if not len(below):
-            continue
-        across = _parts_across(cells, int(row), texts, below) or _dates_across(cells, int(row), texts, below)
-        if across:
-            return across
+    # Headings that are figures are taken for the first rows of data.
+    rows = [int(row) for row in (*layout.above[::-1][:3], *layout.body[:2]) if row < layout.body[-1]]
+    for find in (_parts_across, _dates_across):
+        for row in rows:
+            below = layout.body[np.searchsorted(layout.body, row, "right") :][:ROWS_JUDGED]
+            if across := find(cells, row, cells.row(row), below):
+                return across
     return _bare_grid(cells, layout)
 
 

@@ -12,19 +12,24 @@ import pyarrow.compute as pc
 from lagscope.errors import DataError
 from lagscope.series.calendar import STAMP, Stamps
 from lagscope.series.options import DateOrder, ReadOptions
-from lagscope.series.spacing import MOSTLY, coverage, sorted_distinct
+from lagscope.series.spacing import AGREEING, MOSTLY, coverage, sorted_distinct
 from lagscope.series.steps.cells import distinct, is_filled, plain, sample
 from lagscope.series.steps.dates import Dates, Grain
-from lagscope.series.steps.moments import read_moments
+from lagscope.series.steps.moments import read_moments, without_zero_decimals
 from lagscope.series.steps.spelling import is_date, spell_clock, spell_date, split_clock
 from lagscope.series.steps.table import Column, Table
-from lagscope.series.steps.words import HEADINGS, is_about_time, words_of
+from lagscope.series.steps.words import HEADINGS, LABEL_WORDS, is_about_time, words_of
 from lagscope.series.wording import named, quoted
 
 COLUMNS_SEARCHED = 40
 CELLS_JUDGED = 60
 # Bare numbers are dates only if they fill this share of a calendar, or their heading says so.
 WELL_FILLED = 0.8
+EARLIEST_BARE_YEAR = np.datetime64("1700")
+EARLIEST_BARE_DAY = np.datetime64("1950")
+LATEST_BARE_DATE = np.datetime64("2110")
+# A column of written dates may also hold this few, among totals and notes.
+FEWEST_READ = 0.4
 
 _RANGES = {"quarter": 4, "month": 13, "week": 53, "day": 366, "hour": 25, "minute": 59}
 _OF_A_DATE = {
@@ -100,7 +105,7 @@ def dates_of_labels(labels: list[str]) -> Stamps | None:
 
 def role_of(column: Column) -> str:
     """ "date", "time", the name of a part of a date, "number" or nothing."""
-    texts = sample(column.cells, CELLS_JUDGED)
+    texts = [re.sub(r"^(\d+)[.,]0+$", r"\1", text) for text in sample(column.cells, CELLS_JUDGED)]
     if not texts:
         return ""
     heading = set(words_of(column.name)) - _OF_A_DATE if column.is_named else set()
@@ -246,7 +251,7 @@ def _read_parts(parts: dict[str, Column], order: DateOrder | None) -> Dates | No
     ]
     if not inner:
         return read_moments(parts["year"].cells, order)
-    years = _carried_down(parts["year"].cells, inner[0])
+    years = _carried_down(without_zero_decimals(parts["year"].cells), inner[0])
     if "day" in parts and len(inner) == 1:
         return _days_of_year(years, inner[0])
     dates = read_moments(pc.binary_join_element_wise(years, *inner, " "), "ymd", clocks)
@@ -256,7 +261,7 @@ def _read_parts(parts: dict[str, Column], order: DateOrder | None) -> Dates | No
 
 
 def _marked(column: Column, mark: str) -> pa.Array:
-    texts, codes = distinct(column.cells)
+    texts, codes = distinct(without_zero_decimals(column.cells))
     return pa.array([mark + text if text.isdigit() else text for text in texts], pa.string()).take(codes)
 
 
@@ -265,8 +270,10 @@ def _clock_texts(parts: dict[str, Column]) -> pa.Array | None:
         return parts["time"].cells
     if "hour" not in parts:
         return None
-    minutes = pc.utf8_lpad(plain(parts["minute"].cells), 2, "0") if "minute" in parts else "00"
-    return pc.binary_join_element_wise(plain(parts["hour"].cells), minutes, ":")
+    minutes = (
+        pc.utf8_lpad(without_zero_decimals(parts["minute"].cells), 2, "0") if "minute" in parts else "00"
+    )
+    return pc.binary_join_element_wise(without_zero_decimals(parts["hour"].cells), minutes, ":")
 
 
 def _carried_down(outer: pa.Array, inner: pa.Array) -> pa.Array:
@@ -317,15 +324,25 @@ def _over_new_year(dates: Dates) -> Dates:
 
 
 def _is_believable(dates: Dates, parts: dict[str, Column], table: Table) -> bool:
-    """Bare numbers may be values that merely look like dates."""
+    """Bare numbers may be values or row numbers that merely look like dates."""
     column = parts.get("date") or parts.get("year") or parts["month"]
     stamps = dates.stamps[~np.isnat(dates.stamps)]
-    if len(stamps) < 0.4 * np.count_nonzero(is_filled(column.cells)) or not len(stamps):
+    read_share = len(stamps) / max(np.count_nonzero(is_filled(column.cells)), 1)
+    role = role_of(column)
+    if role == "date" or "date" not in parts:
+        return read_share >= FEWEST_READ
+    if len(table.columns) == 1 or read_share < (MOSTLY if role == "year" else AGREEING):
         return False
-    is_text = role_of(column) == "date" or "date" not in parts
-    if is_text or (column.is_named and is_about_time(column.name) and len(table.columns) > 1):
+    if column.is_named and is_about_time(column.name):
         return True
-    steps = np.diff(stamps.view(np.int64))
-    count = len(sorted_distinct(stamps.view(np.int64)))
-    is_in_order = count > 2 and max(np.mean(steps >= 0), np.mean(steps <= 0)) >= WELL_FILLED
-    return len(table.columns) > 1 and is_in_order and coverage(stamps) >= WELL_FILLED
+    if not LABEL_WORDS.isdisjoint(set(words_of(column.name)) - {"index", "unnamed", "rownames"}):
+        return False
+    moments = stamps.view(np.int64)
+    steps = np.diff(moments)
+    is_in_order = (
+        len(sorted_distinct(moments)) > 2 and max(np.mean(steps >= 0), np.mean(steps <= 0)) >= WELL_FILLED
+    )
+    is_recent = stamps.max() >= (EARLIEST_BARE_YEAR if dates.grains is not None else EARLIEST_BARE_DAY)
+    return bool(
+        is_in_order and is_recent and stamps.max() < LATEST_BARE_DATE and coverage(stamps) >= WELL_FILLED
+    )

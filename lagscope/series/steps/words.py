@@ -61,12 +61,10 @@ HEADINGS = {
     "hour": _words("hour hr hh he stunde heure hora ora uur час"),
     "minute": _words("minute min mi mm minuto"),
 }
-VALUE_WORDS = (
-    _words(
-        "y value values target valor valeur wert valore obs_value close ultimo zuletzt schluss dernier cloture"
-    ),
-    _words("sales cnt count total demand revenue quantity qty units amount price average mean"),
+_TARGET_WORDS = _words(
+    "y value values target valor valeur wert valore obs_value close ultimo zuletzt schluss dernier"
 )
+_AMOUNT_WORDS = _words("sales cnt count total demand revenue quantity qty units amount")
 LABEL_WORDS = _words("id code no nr num number index rownames row rownum unnamed instant key sku zip flag")
 # Amounts of these do not add up, so the repeats of a date are averaged.
 LEVEL_WORDS = _words(
@@ -100,6 +98,18 @@ def is_about_time(heading: str) -> bool:
     return any(
         not HEADINGS[part].isdisjoint(found) for part in ("date", "year", "quarter", "month", "week", "day")
     )
+
+
+def value_rank(heading: str) -> int:
+    """Lower for a heading that is likelier to name the series to forecast."""
+    name = folded(heading)
+    signs = (
+        name in _TARGET_WORDS,
+        name in _AMOUNT_WORDS,
+        not _AMOUNT_WORDS.isdisjoint(words_of(heading)),
+        True,
+    )
+    return signs.index(True)
 
 
 def find_name(wanted: str, names: Sequence[str]) -> int | None:

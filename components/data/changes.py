@@ -1,0 +1,83 @@
+"""Changes to the reading options. One that would leave the file unreadable is refused, with the reason."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from components import controls, jobs, workspace
+from lagscope.analysis import reading_of
+from lagscope.errors import DataError
+from lagscope.series.reading import Ambiguity, ReadOptions
+
+_COLUMNS = ("date", "value", "series_by", "select")
+_PLACES = ("since", "until", "masked", "resample")
+# What an option makes stale: names of columns belong to one table, and places to one calendar.
+_OUTDATED = {
+    "encoding": _COLUMNS,
+    "separator": (*_COLUMNS, "header_row"),
+    "header_row": _COLUMNS,
+    "date": ("frequency", "start", "repeats", "series_by", "select", *_PLACES),
+    "start": _PLACES,
+    "series_by": ("select",),
+    "value": ("missing_codes", "repeats"),
+    "select": ("repeats",),
+    "frequency": ("resample",),
+}
+
+
+def change(**fields: Any) -> None:
+    work = workspace.current()
+    source, before = work.analysis.source, work.analysis.read_options
+    stale = {name: getattr(ReadOptions(), name) for field in fields for name in _OUTDATED.get(field, ())}
+    options = ReadOptions(**fields) if "sheet" in fields else replace(before, **stale | fields)
+    if _is_readable(before):
+        with suppress(Ambiguity):
+            jobs.run("Reading the file", reading_of, source, options)
+    work.set("read_options", options)
+
+
+def option(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    *args: Any,
+    shown: Any,
+    convert: Callable[[Any], Any] = lambda value: value,
+    **settings: Any,
+) -> None:
+    """A widget for one option, marked while that is still the reader's guess."""
+    is_guess = getattr(workspace.current().analysis.read_options, name) is None and shown not in (None, "")
+    controls.bind(
+        widget,
+        controls.marked(label, is_guess),
+        *args,
+        key=f"read_{name}",
+        value=shown,
+        store=lambda new: change(**{name: convert(new)}),
+        **settings,
+    )
+
+
+def choice(label: str, name: str, words: Mapping[Any, str], shown: Any, **settings: Any) -> None:
+    """A select box of the values in `words`, and of the one shown if it is not among them."""
+    values = list(dict.fromkeys([*words, shown] if shown is not None else words))
+    option(
+        st.selectbox,
+        label,
+        name,
+        values,
+        shown=shown,
+        format_func=lambda value: words.get(value, value),
+        **settings,
+    )
+
+
+def _is_readable(options: ReadOptions) -> bool:
+    try:
+        jobs.run("Reading the file", reading_of, workspace.current().analysis.source, options)
+    except DataError:
+        return False
+    return True

@@ -1,0 +1,159 @@
+"""A control for each guess that the reader makes."""
+
+import streamlit as st
+
+from components import workspace
+from components.data.changes import choice, option
+from lagscope.series.calendar import FREQUENCIES
+from lagscope.series.options import ReadOptions
+from lagscope.series.reading import TOTAL, Reading
+from lagscope.series.steps.dates import ORDER_NAMES
+from lagscope.series.steps.delimited import ENCODINGS, SEPARATORS
+
+RULES = {
+    "sum": "Add up",
+    "mean": "Average",
+    "first": "Take the first",
+    "last": "Take the last",
+    "count": "Count",
+}
+_DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+_EMPTY = {"gaps": "Are gaps", "zeros": "Are zero"}
+
+
+def main_guesses(reading: Reading) -> None:
+    """Which series this is, and when."""
+    used = reading.used
+    with st.container(horizontal=True):
+        sheet(reading.sheets, used.sheet)
+        if len(reading.series_names) > 1:
+            choice("Series", "select", _as_they_are((*reading.series_names, TOTAL)), used.select)
+        choice("Value", "value", _as_they_are(reading.value_names), used.value)
+        option(
+            st.multiselect,
+            "Dates",
+            "date",
+            reading.headings,
+            shown=list(used.date or ()),
+            convert=tuple,
+            placeholder="None",
+            help="One column, or several: year and month, or date and time.",
+        )
+        choice(
+            "Frequency",
+            "frequency",
+            _capitalised([*FREQUENCIES, *filter(None, [used.frequency])]),
+            used.frequency,
+            placeholder="Not known",
+        )
+        if reading.series.step is None or used.start:
+            explanation = "The date of the first row: 2020, 2020 Q1, 2020-01 or 2020-01-15."
+            option(
+                st.text_input,
+                "Start",
+                "start",
+                shown=used.start or "",
+                convert=or_none,
+                placeholder="such as 2020-01",
+                help=explanation,
+            )
+
+
+def repeats(reading: Reading) -> None:
+    with st.container(horizontal=True):
+        explanation = "How the rows of one period become one value."
+        choice(
+            "Repeated dates",
+            "repeats",
+            RULES,
+            reading.used.repeats,
+            placeholder="There are none",
+            help=explanation,
+        )
+        explanation = "A gap is unknown, and the model works around it. Choose zero if nothing happened then."
+        choice("Periods without a value", "empty", _EMPTY, reading.used.empty, help=explanation)
+        option(
+            st.multiselect,
+            "Series are told apart by",
+            "series_by",
+            reading.headings,
+            shown=list(reading.used.series_by or ()),
+            convert=tuple,
+            placeholder="There is one series",
+        )
+        codes = [f"{code:g}" for code in reading.used.missing_codes or ()]
+        option(
+            st.multiselect,
+            "Codes for a missing value",
+            "missing_codes",
+            list(dict.fromkeys([*codes, *(f"{suspect.code:g}" for suspect in reading.suspects), "0"])),
+            shown=codes,
+            convert=lambda typed: ReadOptions.of(missing_codes=typed).missing_codes,
+            accept_new_options=True,
+            placeholder="Type a number",
+        )
+
+
+def spelling(used: ReadOptions, is_text: bool) -> None:
+    """How the cells are laid out and written. These need no series, so they can mend a file that has none."""
+    with st.container(horizontal=True):
+        option(
+            st.number_input,
+            "Headings in row",
+            "header_row",
+            0,
+            shown=used.header_row,
+            step=1,
+            placeholder="Automatic",
+            help="0 if there are none.",
+        )
+        choice(
+            "Date order",
+            "date_order",
+            _capitalised_words(ORDER_NAMES),
+            used.date_order,
+            placeholder="Automatic",
+        )
+        choice("Decimal mark", "decimal", _DECIMALS, used.decimal, placeholder="Automatic")
+        if is_text:
+            choice(
+                "Separator",
+                "separator",
+                _capitalised_words(SEPARATORS),
+                used.separator,
+                placeholder="Automatic",
+            )
+            choice("Encoding", "encoding", ENCODINGS, used.encoding, placeholder="Automatic")
+
+
+def sheet(sheets: tuple[str, ...], shown: str | None) -> None:
+    if len(sheets) > 1:
+        choice("Sheet", "sheet", _as_they_are(sheets), shown)
+
+
+def way_back() -> None:
+    if workspace.current().analysis.read_options != ReadOptions():
+        st.button(
+            "Back to automatic",
+            key="read_reset",
+            icon=":material/restart_alt:",
+            type="tertiary",
+            on_click=workspace.current().set,
+            args=("read_options", ReadOptions()),
+        )
+
+
+def or_none(typed: str) -> str | None:
+    return typed.strip() or None
+
+
+def _as_they_are(names: tuple[str, ...]) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+def _capitalised(names: list[str]) -> dict[str, str]:
+    return {name: name.capitalize() for name in names}
+
+
+def _capitalised_words(words: dict[str, str]) -> dict[str, str]:
+    return {value: name.capitalize() for value, name in words.items()}

@@ -1,0 +1,40 @@
+"""The page for a file that is not read yet: one question, or the reason and the options that may mend it."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from components import guard, jobs, text
+from components.data import account, guesses
+from components.data.changes import change
+from lagscope.errors import LagscopeError
+from lagscope.series.reading import Ambiguity, ReadOptions, Source
+
+
+def show(source: Source, options: ReadOptions, error: LagscopeError) -> None:
+    if isinstance(error, Ambiguity):
+        _ask(error)
+    else:
+        st.error(text.markdown(error), icon=":material/error:")
+    found = None
+    with suppress(LagscopeError):
+        found = jobs.run("Reading the file", account.glimpse_of, source, options)
+    if found:
+        guesses.sheet(found.sheets, options.sheet)
+        st.caption(f"The first rows of {text.markdown(source.name)}")
+        account.cells(source, options)
+    if not isinstance(error, Ambiguity):
+        guesses.spelling(options, is_text=not (found and found.sheets))
+        if found and options.date != ():
+            st.button("Read it without dates", on_click=guard.safely(change), kwargs={"date": ()})
+    guesses.way_back()
+
+
+def _ask(doubt: Ambiguity) -> None:
+    st.info(text.markdown(doubt.question), icon=":material/help:")
+    row = st.container(horizontal=True)
+    for number, answer in enumerate(doubt.answers):
+        label = text.markdown(answer.label[0].upper() + answer.label[1:])
+        row.button(
+            label, key=f"answer_{number}", on_click=guard.safely(change), kwargs={doubt.option: answer.value}
+        )
