@@ -124,7 +124,7 @@ class Outlook:
 
 
 def regressor_count(design: Design) -> str:
-    return f" + {counted(len(design.parts), 'regressor')}" if design.parts else ""
+    return f" + {counted(len(design.plan.terms), 'regressor')}" if design.parts else ""
 
 
 def long_run(fit: Fit) -> str:
@@ -146,10 +146,7 @@ def long_run(fit: Fit) -> str:
     elif degree == 1 and spec.D:
         shape = f"{season}at a steady level. A drift would carry a trend on"
     elif degree == 1:
-        shape = (
-            "levels off, since with one difference and no drift a rise is as likely as a fall: "
-            "a flat line is its best guess, and the fan shows how far the series may wander"
-        )
+        shape = "levels off: without a drift a rise is as likely as a fall, and the fan shows how far"
     elif degree == 2:
         trend = "the history's average trend" if spec.constant else "the recent trend"
         shape = f"{season}{'and ' * bool(season)}carries on {trend} at {rate}"

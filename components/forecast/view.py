@@ -20,17 +20,9 @@ from lagscope.model.totals import spans_for
 from lagscope.outlook import LEVELS, Outlook, long_run, usual_horizon
 from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.future import MissingFuture
-from lagscope.regressors.plan import Column
 from lagscope.series.transforms import LOG
-from lagscope.series.wording import named
 
 FAN_HEIGHT = 330
-RULE_WORDS = {
-    "extend": "held once the given values end",
-    "hold": "held at the last value",
-    "constant": "set to a constant",
-    "forecast": "forecast too",
-}
 
 
 def horizon_input(work: Workspace) -> None:
@@ -109,7 +101,7 @@ def verdict(work: Workspace, outlook: Outlook) -> None:
         when = work.series.label(table.index[-1])
         st.markdown(f"**{when}: {point}**{interval}. &nbsp; :gray[{text.markdown(outlook.label)}]")
     shape = [] if outlook.options.blend else [long_run(work.fit())]
-    if remarks := [*shape, *_assumptions(work)]:
+    if remarks := [*shape, *current_future(work).assumptions]:
         st.caption(text.markdown(" ".join(remarks)))
     if outlook.undetermined:
         st.warning(outlook.undetermined, icon=":material/help:")
@@ -117,13 +109,6 @@ def verdict(work: Workspace, outlook: Outlook) -> None:
         check_giveaway(work.design)
     if outlook.goes_negative:
         _negative(work, outlook)
-
-
-def _assumptions(work: Workspace) -> list[str]:
-    columns = work.analysis.plan.of_type(Column)
-    ruled = {rule: [column.name for column in columns if column.future == rule] for rule in RULE_WORDS}
-    sentences = [f"Ahead, {named(names)}: {RULE_WORDS[rule]}." for rule, names in ruled.items() if names]
-    return sentences + ["The fan is wider for that."] * bool(ruled["forecast"])
 
 
 def _negative(work: Workspace, outlook: Outlook) -> None:

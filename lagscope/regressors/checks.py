@@ -29,6 +29,7 @@ ROWS_CHECKED, COLUMNS_CHECKED, SPARE_ROWS = 2_000, 100, 5
 class Cover(IntEnum):
     """Where a regressor's value on a date comes from, from best to worst."""
 
+    NOT_NEEDED = -1
     CALENDAR = 0
     GIVEN = 1
     FILLED = 2
@@ -126,6 +127,8 @@ def _cover(term: Column, plan: RegressorPlan, reading: Reading, periods: Periods
     except DataError:
         return np.full(len(periods), Cover.MISSING, dtype=np.int8)
     cover = np.where(np.isnan(given.numbers), Cover.MISSING, Cover.GIVEN).astype(np.int8)
+    if term.lags == (0,):
+        cover[periods.history][np.isnan(reading.series.values)] = Cover.NOT_NEEDED
     if term.gaps != "refuse":
         fillable = cover[: max(given.last_filled(term), periods.observed)]
         fillable[fillable == Cover.MISSING] = Cover.FILLED

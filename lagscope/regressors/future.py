@@ -16,10 +16,12 @@ from lagscope.regressors.parts import assemble, dummies
 from lagscope.regressors.periods import Periods, describe
 from lagscope.regressors.plan import Column, Entry, Events, RegressorError, RegressorPlan, Remedy, Scenario
 from lagscope.regressors.projection import Projection, joint_covariance, project
-from lagscope.regressors.uploaded import Values, number_of, values_of, with_gaps_filled
+from lagscope.regressors.uploaded import Values, number_of, value_text, values_of, with_gaps_filled
 from lagscope.series.reading import Reading
 from lagscope.series.transforms import IDENTITY, LOG
-from lagscope.series.wording import named
+from lagscope.series.wording import listed, named
+
+HOLDING_RULES = ("extend", "hold", "constant")
 
 
 class MissingFuture(RegressorError):
@@ -73,6 +75,16 @@ class Future:
                 if values.levels:
                     table[term.name] = table[term.name].map(dict(enumerate(values.levels))).astype("str")
         return table
+
+    @property
+    def assumptions(self) -> list[str]:
+        """A sentence on each kind of rule in use, so that no reader takes its values for known ones."""
+        last, columns = self.inputs.iloc[-1], self.design.plan.of_type(Column)
+        held = [f"“{c.name}” at {value_text(last[c.name])}" for c in columns if c.future in HOLDING_RULES]
+        sentences = [f"Held ahead: {listed(held, len(held))}."] if held else []
+        if self.projections:
+            sentences.append(f"Forecast too, which widens the fan: {named(list(self.projections))}.")
+        return sentences
 
     def under(self, scenario: Scenario) -> "Future":
         return self._with(scenario.entries)
@@ -164,7 +176,9 @@ class Future:
         if not is_begun.any():
             ruled = (replace(t, future="hold" if self.values[t.name].levels else "forecast") for t in terms)
             if (forecast := plan.with_terms(*ruled)) != remedies[0].plan:
-                remedies.append(Remedy("Forecast them", forecast))
+                has_text = any(self.values[name].levels for name in names)
+                label = "Forecast the numbers, hold the text" if has_text else "Forecast them"
+                remedies.append(Remedy(label, forecast))
         covered = int(is_blank.any(axis=1).argmax())
         shorter = f", or shorten the horizon to {covered:,}" if covered else ""
         error = MissingFuture(

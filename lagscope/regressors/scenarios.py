@@ -12,6 +12,7 @@ from lagscope.model.forecast import normal_quantile
 from lagscope.regressors.future import Future
 from lagscope.regressors.periods import date_text, describe
 from lagscope.regressors.plan import Entry, Scenario
+from lagscope.regressors.uploaded import value_text
 
 BASELINE = "As planned"
 MOST_SCENARIOS = 6
@@ -56,8 +57,7 @@ def summary(scenario: Scenario, future: Future) -> str:
     changes: dict[str, list[str]] = {}
     for entry in scenario.entries:
         if entry.name in names and entry.date in dates:
-            value = entry.value if isinstance(entry.value, str) else f"{entry.value:g}"
-            changes.setdefault(f"{entry.name} is {value}", []).append(entry.date)
+            changes.setdefault(f"{entry.name} is {value_text(entry.value)}", []).append(entry.date)
     sentences = [f"{change} on {describe(pd.Index(sorted(days)))}." for change, days in changes.items()]
     if sum(map(len, changes.values())) < len(scenario.entries):
         sentences.append("Changes outside the horizon, or to a removed regressor, are not applied.")
@@ -82,6 +82,10 @@ def compare(
 
     def means(change: Array) -> Array:
         values = forecast.transform.mean(forecast.center + change, forecast.variance)
+        if np.isinf(values).any():
+            raise DataError(
+                "Under this transform a forecast is infinite. Check the scenarios, or use fewer steps."
+            )
         return np.maximum(values, 0) if floor else values
 
     forecasts, margins = {BASELINE: means(np.zeros(len(planned)))}, [0.0]

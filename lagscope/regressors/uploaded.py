@@ -46,6 +46,10 @@ class Values:
         return number_of(name, value)
 
 
+def value_text(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
 def number_of(name: str, value: float | str) -> float:
     if isinstance(value, str) or not np.isfinite(value):
         raise DataError(f"“{name}” holds numbers, and “{value}” is not one. Give a number.")

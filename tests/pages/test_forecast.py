@@ -83,7 +83,7 @@ def test_a_short_future_offers_the_horizon_that_is_covered(forecast_page):
 def test_a_forecast_regressor_is_named_beside_the_fan(forecast_page):
     app = forecast_page(daily(ar1(100), price=ar1(100, 1)), Column("price"))
     click(app, "Forecast them")
-    assert "“price”: forecast too. The fan is wider" in words(app)
+    assert "widens the fan: “price”" in words(app)
 
 
 @pytest.mark.parametrize(

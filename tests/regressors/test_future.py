@@ -59,6 +59,7 @@ def test_rules_and_typed_values():
     chosen = design(data, *terms, typed=typed)
     assert Future.of(chosen, 2).matrix().to_dict("list") == {"price": [2, 3], "sky: fog": [0, 1]}
     assert list(chosen.matrix["price"]) == [4, 5, 6]
+    assert Future.of(chosen, 3).assumptions == ["Held ahead: “price” at 2 and “sky” at fog."]
 
 
 def test_a_level_that_the_history_lacks_has_no_known_effect():
