@@ -2,24 +2,28 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
-from statsmodels.datasets import co2
 
+from benchmarks import datasets
 from lagscope.analysis import Analysis
 from lagscope.identify.choices import Choices
 from lagscope.model.spec import Spec
 from lagscope.project import file as project
 from lagscope.regressors.plan import Column, RegressorPlan
-from lagscope.series.examples import EXAMPLES
 from lagscope.series.reading import ReadOptions, Source
+
+# The Model page fits the models one step of p, q, P or Q away while it is idle. Each move of d here lands on a
+# model that no earlier position has had fitted.
+MOVES = "d+ q- p+ d- P+ q+ d+ p+ Q- d-"
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """The first column is the series and the rest are regressors. No move returns to an earlier model."""
+    """The first column is the series and the rest are regressors."""
 
     name: str
     table: pd.DataFrame
@@ -33,7 +37,8 @@ class Case:
 
     def project(self, folder: Path) -> Path:
         value, *regressors = self.table.columns
-        source = Source("series.csv", self.csv(folder).read_bytes())
+        # A name of its own, so that nothing is cached from an earlier round.
+        source = Source(f"{uuid4()}.csv", self.csv(folder).read_bytes())
         plan = RegressorPlan(tuple(Column(name, known=True) for name in regressors))
         path = folder / project.file_name(source)
         path.write_bytes(
@@ -43,26 +48,24 @@ class Case:
 
 
 def airline() -> Case:
-    passengers = Analysis(EXAMPLES["airline"].source).reading().series.data
-    moves = "p+ q+ P+ q- p+ P- q+ Q- p- P+ q- p-"
-    return Case(
-        "Log airline, 144 months", np.log(passengers).to_frame(), Spec.of((0, 1, 1), (0, 1, 1, 12)), moves
-    )
+    table = np.log(datasets.airline()).to_frame("passengers")
+    return Case("Log airline, 144 months", table, Spec.of((0, 0, 1), (0, 1, 1, 12)), MOVES)
 
 
 def weekly_co2() -> Case:
-    weeks = co2.load_pandas().data.interpolate().iloc[-520:]
-    return Case("CO₂, 520 weeks", weeks, Spec.of((0, 1, 1), (0, 1, 1, 52)), "p+ P+")
+    return Case(
+        "CO₂, 520 weeks", datasets.weekly_co2().to_frame("co2"), Spec.of((1, 0, 1), (1, 1, 1, 52)), "d+"
+    )
 
 
-def hourly(seed: int = 0) -> Case:
+def hourly() -> Case:
     """One move, to (1,0,1)(0,1,1)24, which is also the model that made the data."""
     hours = pd.date_range("2010-01-01", periods=100_000, freq="h")
     seasonal_ma, seasonal_difference = (np.r_[1, np.zeros(23), weight] for weight in (-0.9, -1))
-    noise = np.random.default_rng(seed).normal(size=len(hours))
+    noise = np.random.default_rng(0).normal(size=len(hours))
     load = lfilter(np.convolve([1, 0.3], seasonal_ma), np.convolve([1, -0.8], seasonal_difference), noise)
     table = pd.DataFrame({"load": 500 + 40 * np.sin(2 * np.pi * hours.hour / 24) + load}, hours)
-    return Case("100,000 hours", table, Spec.of((0, 0, 1), (0, 1, 1, 24)), "p+")
+    return Case("100,000 hours", table, Spec.of((1, 1, 1), (0, 1, 1, 24)), "d-")
 
 
 def daily_with_regressors() -> Case:
@@ -73,6 +76,4 @@ def daily_with_regressors() -> Case:
     errors = lfilter([1, 0.3], [1, -0.6], rng.normal(size=len(dates)))
     sales = 200 + 10 * np.sin(2 * np.pi * dates.dayofweek / 7) + table @ rng.normal(size=count) + errors
     table.insert(0, "sales", pd.Series(sales, dates).iloc[:days])
-    return Case(
-        "3 years of days, 30 regressors", table, Spec.of((0, 0, 1), (0, 1, 1, 7)), "p+ q+ P+ q- p+ P-"
-    )
+    return Case("3 years of days, 30 regressors", table, Spec.of((0, 0, 1), (0, 1, 1, 7)), MOVES)

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
@@ -17,12 +18,13 @@ import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks import page_cases
+from benchmarks.markdown import figure, header, row
 from benchmarks.page_cases import Case
 from components.navigation import PAGES
 from tests.browser.driver import SCREEN, Tab, find_chromium, free_port, serving, streamlit_command
 
 MEMORY_MOVES = 1_000
-HOURLY_SEEDS = 3
+ROUNDS = 2
 # A chart that has not changed for this long is finished.
 QUIET_MS = 500
 KEYS = {"+": "ArrowRight", "-": "ArrowLeft"}
@@ -74,12 +76,12 @@ def move_ms(tab: Tab, case: Case) -> list[float]:
     return times
 
 
-def stock_ms(browser: Browser, folder: Path, case: Case) -> float:
+def stock_ms(browser: Browser, folder: Path, case: Case) -> list[float]:
     orders = json.dumps({name: getattr(case.start, name) for name in "pdqPDQm"})
     private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
     given = {"STOCK_FILE": str(case.csv(folder)), "STOCK_ORDERS": orders, "PYTHONWARNINGS": "ignore"}
     with opened(browser, folder, *private, **given) as (tab, _):
-        return geometric_mean(move_ms(tab.open(), case))
+        return move_ms(tab.open(), case)
 
 
 def our_ms(tab: Tab, folder: Path, case: Case) -> list[float]:
@@ -87,18 +89,24 @@ def our_ms(tab: Tab, folder: Path, case: Case) -> list[float]:
     return move_ms(tab.open("model").upload(case.project(folder)), case)
 
 
+def mean_ms(times: list[float], case: Case, sliders: str) -> float:
+    return geometric_mean(ms for ms, move in zip(times, cycle(case.moves.split())) if move[0] in sliders)
+
+
 def sliders(browser: Browser, folder: Path) -> None:
-    airline, co2, daily = page_cases.airline(), page_cases.weekly_co2(), page_cases.daily_with_regressors()
-    hourly = [page_cases.hourly(seed) for seed in range(HOURLY_SEEDS)]
+    airline, co2 = page_cases.airline(), page_cases.weekly_co2()
+    cases = (airline, co2, page_cases.hourly(), page_cases.daily_with_regressors())
     with opened(browser, folder) as (tab, _):
-        ours = {case.name: our_ms(tab, folder, case) for case in (airline, co2, daily)}
-        ours[hourly[0].name] = [ms for case in hourly for ms in our_ms(tab, folder, case)]
-    stock = {case.name: stock_ms(browser, folder, case) for case in (airline, co2)}
-    header("Key press to painted charts, geometric mean", "Lagscope, ms", "Stock page, ms", "Times faster")
-    for name, times in ours.items():
-        mean, peer = geometric_mean(times), stock.get(name, stock[airline.name])
-        aside = "" if name in stock else " (on the airline data)"
-        row(name, f"{mean:,.0f}", f"{peer:,.0f}{aside}", f"{peer / mean:.1f}")
+        ours = {case: [ms for _ in range(ROUNDS) for ms in our_ms(tab, folder, case)] for case in cases}
+    stock = {case: stock_ms(browser, folder, case) for case in (airline, co2)}
+    header("Key press to painted charts", "Model", "Lagscope, ms", "Stock page, ms", "Times faster")
+    for case in cases:
+        peer = case if case in stock else airline
+        for kind, names in (("not cached", "d"), ("fitted ahead", "pqPQ")):
+            if set(names) & set(case.moves):
+                mine, theirs = mean_ms(ours[case], case, names), mean_ms(stock[peer], peer, names)
+                aside = "" if peer is case else " on the airline data"
+                row(case.name, kind, figure(mine), figure(theirs) + aside, figure(theirs / mine))
 
 
 def draws(browser: Browser, folder: Path) -> None:
@@ -152,16 +160,6 @@ def memory(browser: Browser, folder: Path) -> None:
             tab.slide(
                 **{name: walk.choice([order for order in (now - 1, now + 1) if 0 <= order <= tops[name]])}
             )
-
-
-def header(*titles: str) -> None:
-    print()
-    row(*titles)
-    row("---", *["---:"] * (len(titles) - 1))
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 PARTS: dict[str, Callable[[Browser, Path], None]] = {

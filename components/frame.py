@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from components import chart, guard, practice, project, sidebar, text, upload, workspace
-from components.navigation import FOLDER, PAGES, page
+from components.navigation import PAGES, page
 from components.workspace import Workspace
 
 _ICON = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
@@ -18,7 +18,7 @@ _STYLE = Path(__file__).with_name("frame.css")
 def show() -> None:
     # The icon comes before the navigation, or the browser would fetch the page's own from a font server.
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
-    current = st.navigation([page(name) for name in PAGES if (FOLDER / f"{name}.py").exists()])
+    current = st.navigation([page(name) for name in PAGES])
     st.set_page_config(page_title=f"{current.title} · Lagscope")
     st.html(_STYLE)
     st.logo(_WORDMARK, icon_image=_ICON, size="large")
@@ -27,7 +27,7 @@ def show() -> None:
     workspace.keep()
     with st.sidebar:
         sidebar.summary(work)
-        model_place = st.container()
+        model_place = st.container(gap="xxsmall")
         project.menu(work)
         practice.reveal(work)
         sidebar.way_back(work)

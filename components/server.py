@@ -2,6 +2,7 @@
 
 import gc
 import secrets
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -22,6 +23,9 @@ from lagscope.model import warmup
 
 BROWSER_COOKIE = "lagscope_browser"
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
+# While one thread computes, another waits this long after each file or NumPy call. Python's 5 ms made a page
+# crawl during the engine's compilation or someone else's search.
+_SWITCH_SECONDS = 0.0002
 _SLOW_IMPORTS = ("statsmodels.tsa.stattools", "statsmodels.tsa.seasonal")
 
 
@@ -38,6 +42,7 @@ def middleware() -> list[Middleware]:
 @asynccontextmanager
 async def warming_up(_: object) -> AsyncIterator[None]:
     """Load the libraries and the engine while the browser starts and the user picks a file."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 

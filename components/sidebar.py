@@ -4,6 +4,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from components import text
+from components.compare.pinning import pin_button
+from components.figures.series import name_of
 from components.workspace import Workspace
 from lagscope.errors import LagscopeError
 from lagscope.identify.choices import Choices
@@ -19,10 +21,7 @@ def summary(work: Workspace) -> None:
     except LagscopeError:
         st.caption(f"{text.markdown(analysis.source.name)} is not read yet.")
         return
-    name = text.markdown(series.data.name or "Series")
-    st.markdown(
-        f"**{name}**  \n:small[:gray[{text.markdown(analysis.source.name)} · {len(series):,} points]]"
-    )
+    st.markdown(_entry(name_of(series.data), f"{analysis.source.name} · {len(series):,} points"))
 
 
 def model(work: Workspace, place: DeltaGenerator) -> None:
@@ -31,12 +30,17 @@ def model(work: Workspace, place: DeltaGenerator) -> None:
     try:
         label = work.spec.label
     except LagscopeError:
-        label = "No model"
+        label = None
     analysis = work.analysis
     count = len(analysis.plan.terms)
     notes = ["suggested" if analysis.choices == Choices() else "your model"]
     notes += [f"{count} regressor{'s' * (count > 1)}"] if count else []
-    place.markdown(f"**{text.markdown(label)}**  \n:small[:gray[{' · '.join(notes)}]]")
+    place.markdown(
+        _entry(label, " · ".join(notes)) if label else _entry("No model", "The Model page says why.")
+    )
+    if label:
+        with place:
+            pin_button(work, "pin_from_sidebar", type="tertiary")
     if analysis.choices != Choices():
         place.button(
             "Back to suggestions",
@@ -59,3 +63,7 @@ def way_back(work: Workspace) -> None:
             on_click=work.open,
             args=(replaced,),
         )
+
+
+def _entry(title: str, detail: str) -> str:
+    return f"**{text.markdown(title)}**  \n:small[:gray[{text.markdown(detail)}]]"

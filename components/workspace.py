@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -41,10 +42,8 @@ class Tried:
     bic: float
 
     @property
-    def basis(self) -> Spec:
-        return Spec(
-            d=self.spec.d, D=self.spec.D, m=self.spec.m if self.spec.D else 1, transform=self.spec.transform
-        )
+    def basis(self) -> Hashable:
+        return self.spec.basis
 
 
 @dataclass(eq=False)

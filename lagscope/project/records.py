@@ -1,6 +1,7 @@
 """Frozen dataclasses to and from JSON values, led by their type annotations. Nothing in a file names code."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -12,6 +13,8 @@ import numpy as np
 # Whole numbers beyond this are no order, lag or horizon, and would overflow further on.
 MAX_WHOLE = 2**31
 
+# JSON can spell a lone surrogate, which no encoding can write.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _annotations = cache(get_type_hints)
 
 
@@ -75,4 +78,6 @@ def _is_scalar(kind: Any, value: Any) -> bool:
         return kind is float or (kind is int and abs(value) < MAX_WHOLE)
     if type(value) is float:
         return kind is float and math.isfinite(value)
-    return kind in (str, bool, NoneType) and type(value) is kind
+    if type(value) is str:
+        return kind is str and not _HALF_CHARACTER.search(value)
+    return kind in (bool, NoneType) and type(value) is kind

@@ -40,7 +40,7 @@ def new_tab(browser, server):
         tab.page.context.close()
     for tab in tabs:
         assert not tab.errors
-        assert [url for url in tab.requests if not url.removeprefix("blob:").startswith(tab.url)] == []
+        assert [url for url in tab.requests if not url.startswith(("blob:", tab.url))] == []
 
 
 @pytest.fixture

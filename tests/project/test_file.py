@@ -71,6 +71,7 @@ def test_a_project_is_known_by_its_content_and_data_is_not_one():
         ("analysis", None, "wrong kind"),
         ("analysis.source", None, "no data"),
         ("analysis.source.content", "0", "analysis.source.content"),
+        ("analysis.source.name", "\ud800", "analysis.source.name"),
         ("analysis.choices.d", "one", "analysis.choices.d"),
         ("analysis.choices.d", True, "analysis.choices.d"),
         ("analysis.choices.d", 7, "d and D are 7"),
