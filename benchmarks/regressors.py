@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.datasets import seasonal_simulation
+from benchmarks.markdown import figure, header, row
 from lagscope.model.estimation import estimate
 from lagscope.model.spec import Spec
 from lagscope.model.totals import totals
@@ -40,7 +41,7 @@ def milliseconds(work: Callable[[], object]) -> str:
         began = time.process_time()
         work()
         times.append(time.process_time() - began)
-    return f"{1000 * min(times):,.1f}"
+    return figure(1000 * min(times))
 
 
 def simulated(n: int, freq: str, m: int) -> Reading:
@@ -90,12 +91,9 @@ def summing(series: TimeSeries, horizon: int) -> list[str]:
 
 
 def table(titles: list[str], rows: dict[str, list[str]]) -> None:
-    lines = [
-        titles,
-        ["---", *["---:"] * (len(titles) - 1)],
-        *([name, *cells] for name, cells in rows.items()),
-    ]
-    print("\n".join(f"| {' | '.join(line)} |" for line in lines), end="\n\n", flush=True)
+    header(*titles)
+    for name, cells in rows.items():
+        row(name, *cells)
 
 
 def main() -> None:

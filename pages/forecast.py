@@ -3,18 +3,19 @@
 import streamlit as st
 
 from components import guard, regressors
+from components.compare import backtests, blending, pinning
 from components.forecast import view
 from components.forecast.results import current_outlook
 from components.regressors import effects, scenarios
 from lagscope.regressors.future import MissingFuture
 
 work = guard.with_data()
-st.title("Forecast")
-toolbar = st.container(horizontal=True, vertical_alignment="bottom")
-with toolbar:
+heading = st.container(horizontal=True, vertical_alignment="center")
+heading.title("Forecast", anchor=False)
+with st.container(horizontal=True, vertical_alignment="bottom"):
     view.horizon_input(work)
     point_place = st.container(width="content")
-    view.blend_switch()
+    blending.switch()
     whole = st.toggle("All history", key="all_history", persist_state="session")
     st.space("stretch")
     regressors.panel()
@@ -27,11 +28,14 @@ else:
     if outlook.skewed:
         with point_place:
             view.point_picker(work)
-    with toolbar:
+    with heading:
         view.download(outlook)
+        if not outlook.options.blend:
+            pinning.pin_button(work)
     view.fan(work, outlook, whole)
     with st.container():
         view.verdict(work, outlook)
+    coverage_place = st.container()
 
     sections = {
         "Table": lambda: view.table(outlook),
@@ -39,9 +43,13 @@ else:
         "Scenarios": lambda: scenarios.show(work),
         "Effects": lambda: effects.show(work, "page"),
     }
-    for tab, show in zip(
-        st.tabs(list(sections), key="forecast_tab", on_change="rerun"), sections.values(), strict=True
-    ):
+    if outlook.options.blend:
+        sections["Blend"] = lambda: blending.members(work)
+    tabs = st.tabs(list(sections), key="forecast_tab", on_change="rerun")
+    for tab, show in zip(tabs, sections.values(), strict=True):
         if tab.open:
             with tab, guard.sentences():
                 show()
+    # Last, because it runs a backtest.
+    with coverage_place:
+        backtests.coverage(work, outlook)

@@ -49,16 +49,6 @@ def point_picker(work: Workspace) -> None:
     )
 
 
-def blend_switch() -> None:
-    controls.setting(
-        st.toggle,
-        "Blend of models",
-        "forecast.blend",
-        help="Off: the model on the sliders. On: a blend of plausible models, whose intervals also allow for "
-        "not knowing which model is right.",
-    )
-
-
 def download(outlook: Outlook) -> None:
     name = re.sub(r"[^\w,()]+", "-", outlook.model).strip("-")
     st.download_button(

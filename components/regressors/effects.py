@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from components import text
 from components.chart import chart
 from components.figures.forecast import FEWEST_SHOWN, HORIZONS_SHOWN
 from components.figures.regressors import contribution_figure
@@ -39,6 +40,6 @@ def show(work: Workspace, place: str = "panel") -> None:
     chart(contribution_figure(contributions(fit, design, matrix), unit, last), f"contributions {place}")
     box_cox = " Under Box-Cox, effects are those at the series' median." if fit.spec.transform.power else ""
     st.caption(
-        "What each regressor adds to the fit and, past the dotted line, to the forecast. One that is "
-        f"never zero, such as a price, counts from its average.{box_cox}"
+        f"What each regressor adds to the fit of {text.markdown(fit.spec.label)} and, past the dotted line, "
+        f"to its forecast. One that is never zero, such as a price, counts from its average.{box_cox}"
     )

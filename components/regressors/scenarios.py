@@ -51,8 +51,8 @@ def _comparison(work: Workspace, future: Future, scenarios: tuple[Scenario, ...]
     headings = {"total": "Total", "difference": "Difference", "lower": "Lower 95%", "upper": "Upper 95%"}
     show_table(comparison.totals, headings, "Scenario")
     st.caption(
-        f"Mean forecasts of {text.markdown(fit.spec.label)}. The interval is the difference's, and "
-        "comes from the uncertainty of the effects."
+        f"Mean forecasts of the model on the sliders, {text.markdown(fit.spec.label)}. The interval is the "
+        "difference's, and comes from the uncertainty of the effects."
     )
     with st.expander("Differences by date"):
         show_table(comparison.differences, {name: name for name in comparison.differences}, "Date")

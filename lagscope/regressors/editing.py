@@ -56,7 +56,9 @@ def with_events(plan: RegressorPlan, file: RegressorFile) -> RegressorPlan:
     dates = contents(file).frame.index
     if not isinstance(dates, pd.DatetimeIndex):
         raise DataError(f"{file.source.name} has no dates. List the events' dates, one a row.")
-    return plan.with_terms(Events(PurePath(file.source.name).stem, tuple(map(date_text, dates.unique()))))
+    return plan.with_terms(
+        Events(f"{PurePath(file.source.name).stem} dates", tuple(map(date_text, dates.unique())))
+    )
 
 
 def without_file(plan: RegressorPlan, reading: Reading, file: RegressorFile) -> RegressorPlan:
@@ -104,10 +106,10 @@ def with_edits(plan: RegressorPlan, before: pd.DataFrame, after: pd.DataFrame) -
 def template(future: Future) -> bytes:
     """A CSV of the horizon's dates, to fill in and upload. It holds the values that are already there."""
     table = future.inputs[[term.name for term in future.design.plan.of_type(Column)]]
-    table = table.map(_inert).rename(columns=_inert).set_axis(table.index.map(date_text))
+    table = table.map(inert).rename(columns=inert).set_axis(table.index.map(date_text))
     return table.to_csv(index=future.periods.is_dated, index_label="date").encode()
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running text as a formula. It is dropped again on upload."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

@@ -1,5 +1,6 @@
 """How a term becomes columns of the design matrix: dummies, then curves, then lags."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,12 +8,15 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
+from lagscope.model.spec import TERM_PREFIXES
 from lagscope.regressors.builtin import Columns
 from lagscope.regressors.periods import Periods
 from lagscope.regressors.plan import Curve, RegressorError, RegressorPlan, Term, removal
 from lagscope.regressors.uploaded import Values
 
 MAX_LAG = 400
+# A user's "ma7" must not be taken for the model's own coefficient.
+MODEL_TERM = re.compile(rf"({'|'.join(TERM_PREFIXES)})\d+|mean|drift")
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,9 @@ class Part:
     @property
     def name(self) -> str:
         bent = {"linear": self.base, "square": f"{self.base}²", "log": f"log {self.base}"}[self.curve]
-        return f"{bent} lag {self.lag}" if self.lag else bent
+        if self.lag:
+            return f"{bent} lag {self.lag}"
+        return f"{bent} (column)" if MODEL_TERM.fullmatch(bent) else bent
 
     def take(self, base: Array, start: int, stop: int) -> Array:
         values = base[start - self.lag : stop - self.lag]

@@ -63,6 +63,15 @@ def test_the_airline_forecast_is_labelled_a_median_until_the_mean_is_chosen(open
     assert len(table_of(app)) == 3
 
 
+def test_the_blend_takes_the_place_of_the_sliders_model_and_is_named(forecast_page):
+    app = forecast_page(daily(50 + ar1(60)))
+    assert "band held" in words(app)
+    single = table_of(app)
+    app.toggle("forecast.blend").set_value(True).run()
+    assert "blend of" in words(app)
+    assert not table_of(app).equals(single)
+
+
 def test_negative_bounds_are_pointed_out_with_a_floor_and_a_log(forecast_page):
     app = forecast_page(daily(np.exp(ar1(100))))
     assert "reaches below zero" in words(app)

@@ -69,6 +69,11 @@ def test_a_daily_file_covers_every_hour_of_its_days():
     assert list(chosen.matrix["open"]) == [3] * 24 + [5] * 6
 
 
+def test_a_column_may_be_named_like_a_coefficient():
+    fit = fitted(design(reading(ar1(40), ar1=ar1(40, 1), mean=ar1(40, 2)), Column("ar1"), Column("mean")))
+    assert fit.names == ["ar1", "mean", "ar1 (column)", "mean (column)"]
+
+
 def test_a_later_file_wins_and_says_so():
     chosen = design(reading([1, 2], price=[3, 4]), Column("price"), files=(file(price=[3, 9]),))
     assert list(chosen.matrix["price"]) == [3, 9]

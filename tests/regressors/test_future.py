@@ -158,4 +158,6 @@ def test_what_an_upload_chooses():
     assert both.terms == ()
     assert editing.without_file(replace(both, terms=(Column("heat"),)), data, both.files[0]) == empty
     dates = RegressorFile(Source("fairs.csv", b"date\n2023-01-15\n2023-01-03\n"))
-    assert editing.with_file(empty, data, dates).terms == (Events("fairs", ("2023-01-03", "2023-01-15")),)
+    assert editing.with_file(empty, data, dates).terms == (
+        Events("fairs dates", ("2023-01-03", "2023-01-15")),
+    )
