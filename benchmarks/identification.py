@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from benchmarks import markdown
 from benchmarks.datasets import competition
 from lagscope.arrays import Array
 from lagscope.identify.choices import Choices
@@ -114,7 +115,9 @@ def clearly_seasonal(period: int, numbers: slice) -> list[Array]:
 
 
 def _table(heads: list[str], rows: list[list[str]]) -> None:
-    print("\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows)), end="\n\n")
+    markdown.header(*heads)
+    for cells in rows:
+        markdown.row(*cells)
 
 
 def _rate(outcomes: list[bool]) -> str:

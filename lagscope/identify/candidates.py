@@ -14,6 +14,7 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.errors import LagscopeError
 from lagscope.identify.correlogram import correlogram, default_lags
+from lagscope.identify.periods import LONG_SEASON
 from lagscope.identify.rules import Rule, rules_of_thumb
 from lagscope.identify.scaling import without_gaps
 from lagscope.identify.working import differenced, regression_errors
@@ -36,7 +37,6 @@ COMMON_ORDERS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0), (2, 1), (1, 2),
 COMMON_SEASONAL_ORDERS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0))
 # A fit's cost grows with its length and its longest lag, and with the lag's square if there are gaps.
 SAMPLE_LENGTH, SAMPLE_CYCLES = 1_500, 4
-LONG_SEASON = 60
 LONGEST_SEASON_WITH_GAPS = 12
 # A boundary fit this far ahead of every other is the honest answer: the differencing is at fault.
 DECISIVE_BIC = 30.0

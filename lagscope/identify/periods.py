@@ -16,7 +16,7 @@ from lagscope.identify.suggested import Suggested
 MIN_OBSERVATIONS = 9
 LATEST_VALUES = 30_000
 MAX_SEASONS = 3
-LONGEST_SUGGESTED = 366
+LONG_SEASON, LONGEST_SUGGESTED = 60, 366
 ALWAYS_TRIED = range(2, 13)
 # Where the data can hardly tell 51 from 52, the period that calendars produce is the better guess.
 FAMILIAR = (4, 5, 7, 12, 24, 48, 52, 96, 168, 336, 365)
@@ -97,6 +97,8 @@ def suggest_period(values: Array, calendar_period: int = 1, is_dated: bool = Fal
 
 def _suggested(period: Period, finding: str) -> Suggested[int]:
     caution = " Under three cycles, that is weak evidence." if period.season.is_weak_evidence else ""
+    if period.m > LONG_SEASON:
+        caution += " Fourier regressors can also carry a season this long."
     return Suggested(period.m, f"{finding} (strength {period.season.strength:.2f}).{caution}")
 
 

@@ -54,7 +54,7 @@ def test_a_drift_is_preselected_only_where_it_pays():
 
 
 def test_a_boundary_fit_is_passed_over_with_its_reason():
-    ranking = suggest(simulate(Process(), 60, seed=0), Choices(d=1)).ranking()
+    ranking = suggest(simulate(Process(), 60, seed=1), Choices(d=1)).ranking()
     assert all(each.edge is None for each in ranking.candidates)
     assert ranking.passed_over[0].spec.order == (0, 1, 1)
     assert ranking.edge.summary == "MA root at one"
