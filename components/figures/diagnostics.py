@@ -4,7 +4,8 @@ import numpy as np
 
 from components.figures import base
 from components.figures.base import Figure, Json, axis, on_panel, panel_axes, panel_title
-from components.figures.model import HEIGHT, lag_axis
+from components.figures.correlogram import lag_axis
+from components.figures.model import HEIGHT
 from components.figures.series import time_axis
 from lagscope.hypothesis import SIGNIFICANCE
 from lagscope.identify.correlogram import Correlogram

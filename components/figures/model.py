@@ -5,12 +5,13 @@ import pandas as pd
 
 from components.figures import base
 from components.figures.base import Figure, Json, axis, on_panel, panel_axes
+from components.figures.correlogram import correlation_traces, lag_axis
 from components.figures.series import history, name_of, time_axis
 from lagscope.arrays import Array
 from lagscope.model.diagnostics import Diagnosis
 from lagscope.series.timeseries import TimeSeries
 
-HEIGHT = 440
+HEIGHT = 460
 # Fixed margins, so that the panels keep their place when a tick label grows.
 _MARGIN = {"l": 58, "r": 8, "t": 24, "b": 38}
 # Plotly measures every label unless told that none needs turning or hiding.
@@ -69,12 +70,6 @@ def unfitted_figure(series: TimeSeries) -> Figure:
     return Figure(history(data, "Actual"), layout | {"margin": _MARGIN, "showlegend": False}, HEIGHT)
 
 
-def lag_axis(lags: int, period: int) -> Json:
-    """With a grid line at each seasonal lag."""
-    seasons: Json = {"dtick": period, "tick0": 0, "showgrid": True} if 2 < period <= lags else {}
-    return axis("Lag", range=[0.3, lags + 0.7], **seasons)
-
-
 def _preview(forecast: pd.DataFrame) -> list[Json]:
     dates = forecast.index
     style = {"mode": "lines+markers"} if len(dates) == 1 else {}
@@ -93,16 +88,11 @@ def _spike(diagnosis: Diagnosis) -> list[Json]:
 
 def _correlations(values: Array, band: Array, name: str, panel: int) -> list[Json]:
     lags, shared = np.arange(1, len(values)), {"showlegend": False, **on_panel(panel)}
-    # One closed outline, a little wider than the stems.
-    edge, upper = np.arange(len(values) + 1), np.pad(band[1:], 1, "edge")
-    outline = base.line(np.r_[edge, edge[::-1]], np.r_[upper, -upper[::-1]], "95% band", width=0, **shared)
-    traces = [
-        outline | {"fill": "toself", "fillcolor": base.translucent(base.ACTUAL, 0.12), "hoverinfo": "skip"}
-    ]
+    traces = correlation_traces(values, band, name, panel)[:1]
     width = np.clip(_STEM_PIXELS / len(lags), 1, _WIDEST_STEM)
     hover = f"{name} at lag %{{x}}: %{{customdata:.3f}}<extra></extra>"
     outside = np.abs(values[1:]) > band[1:]
-    # Stems of one colour are one broken line, which draws far faster than a bar each.
+    # In place of its bars, the stems of each colour are one broken line, which redraws faster.
     for chosen, color in ((lags[~outside], base.ACTUAL), (lags[outside], base.ALERT)):
         heights = np.outer(values[chosen], [0, 1, np.nan]).ravel()
         details = {"customdata": values[chosen].repeat(3), "hovertemplate": hover, **shared}

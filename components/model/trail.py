@@ -30,7 +30,6 @@ def show(work: Workspace, is_fitted: bool) -> None:
         hide_index=True,
         height=HEIGHT - 50 if len(table) > 10 else "content",
         placeholder="",
-        key="trail",
         column_config={
             "Restore": st.column_config.ButtonColumn("", width=90, on_click=restore, key=_CLICK),
             "Model": st.column_config.TextColumn(width="large"),

@@ -7,6 +7,8 @@ import streamlit as st
 
 from components import guard, jobs, text
 from components.chart import chart
+from components.compare.finding import find_button
+from components.compare.pinning import pin_button
 from components.figures import diagnostics as figures
 from components.figures.model import HEIGHT, overview_figure, unfitted_figure
 from components.model import details, trail
@@ -22,6 +24,7 @@ from lagscope.model.diagnostics import Diagnosis
 from lagscope.model.equation import backshift
 from lagscope.model.fit import Fit
 from lagscope.model.roots import inverse_roots
+from lagscope.monitor import Monitor
 from lagscope.outlook import ForecastOptions, Outlook, future_of
 from lagscope.regressors.design import Design
 
@@ -33,10 +36,11 @@ def diagnose(work: Workspace) -> Diagnosis:
 
 
 @cached
-def _diagnosis(fit: Fit) -> Diagnosis:
+def _diagnosis(fit: Fit, *, monitor: Monitor) -> Diagnosis:
     """Computes the slow parts here, off the script's thread, so that a slider can interrupt the wait."""
+    fit.prepare_standard_errors(monitor)
     diagnosis = Diagnosis(fit)
-    _ = fit.coefficients, diagnosis.ljung_box
+    _ = diagnosis.ljung_box
     return diagnosis
 
 
@@ -55,7 +59,11 @@ def show(work: Workspace, diagnosis: Diagnosis | None) -> None:
         "statsmodels": details.statsmodels,
     }
     names = ["Fit", *views, "Trail"]
-    tabs = st.tabs(names, key="model_view", on_change="rerun")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="model_tools"):
+        tabs = st.tabs(names, key="model_view", on_change="rerun")
+        find_button(work, type="tertiary")
+        if diagnosis:
+            pin_button(work, key="pin_model", type="tertiary")
     name = next(name for name, tab in zip(names, tabs, strict=True) if tab.open)
     # Below the tabs, not in them: a tab's panel searches its content for a focus target on every change.
     with st.container(key="model_panel"), guard.sentences():

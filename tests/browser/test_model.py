@@ -101,16 +101,17 @@ def test_the_next_step_subset_lags_and_the_trail(with_model):
         tab.keyed("lags_q").get_by_text("3", exact=True).click()
     expect_model(tab, "log SARIMA(0,1,[1,3])(0,1,1)[12]")
     expect(tab.keyed("model_terms").locator("td:first-child")).to_have_text(["ma1", "ma3", "sma1"])
-    with tab.rerun():
-        tab.page.keyboard.press("Escape")
 
-    open_view(tab, "Trail")
+    open_view(tab.click("Lags"), "Trail")
     # The grid is a canvas: the third row, below a header, holds the oldest model.
-    grid = tab.keyed("trail").get_by_test_id("data-grid-canvas").bounding_box()
+    grid = tab.main.get_by_test_id("data-grid-canvas").bounding_box()
     restore = (grid["x"] + 50, grid["y"] + grid["height"] * 3.5 / 4)
     tab.page.mouse.move(*restore, steps=2)
+    tab.page.wait_for_function(
+        "point => getComputedStyle(document.elementFromPoint(...point)).cursor === 'pointer'", arg=restore
+    )
     with tab.rerun():
-        tab.page.mouse.click(*restore, delay=50)
+        tab.page.mouse.click(*restore)
     expect_model(tab, "log SARIMA(0,1,1)(0,1,0)[12]")
 
 
