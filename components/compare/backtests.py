@@ -14,7 +14,7 @@ from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import LagscopeError
 from lagscope.model.forecast import MAX_HORIZON
-from lagscope.outlook import LEVELS, Outlook, usual_horizon
+from lagscope.outlook import LEVELS, Outlook
 from lagscope.regressors.periods import date_text
 from lagscope.selection.backtest import (
     MAX_ORIGINS,
@@ -23,6 +23,7 @@ from lagscope.selection.backtest import (
     Blended,
     Schedule,
     longest_horizon,
+    testable_horizon,
 )
 from lagscope.selection.family import is_large
 from lagscope.selection.scores import Backtest, backtest, contenders
@@ -100,7 +101,7 @@ def _schedule_inputs(work: Workspace, usual_origins: int) -> Schedule:
             "several earlier dates, which leaves less to luck.",
         )
         most = max(1, min(len(series) // 2, MAX_HORIZON))
-        usual = min(work.analysis.forecast.horizon or usual_horizon(series), longest_horizon(series))
+        usual = min(work.analysis.forecast.horizon or testable_horizon(series), longest_horizon(series))
         horizon = st.number_input("Steps ahead", 1, most, usual, key=f"steps {work.revision}", **kept)  # type: ignore[call-overload]
         origins = 1
         if kind == _ROLLING:
@@ -121,12 +122,13 @@ def _scores(result: Backtest) -> None:
         for level in LEVELS
     }
     st.dataframe(
-        table.assign(**{name: 100 * table[name] for name in shares}, standing=result.standings),
+        table.assign(**{name: 100 * table[name] for name in shares}, standing=result.standings).reset_index(),
+        hide_index=True,
         row_height=ROW_HEIGHT,
         height="content",
         placeholder="–",
         column_config={
-            "_index": "Method",
+            "method": "Method",
             "mae": number("MAE", format=units, help="The mean size of the errors, in the series' units."),
             "rmse": number("RMSE", format=units, help="Like the MAE, but large errors count for more."),
             "mase": number("MASE", format="%.2f", help="The MAE over the past's seasonal naive error."),

@@ -10,9 +10,8 @@ from components.figures.compare import blend_figure
 from components.workspace import Workspace
 from lagscope.analysis import blend_of
 from lagscope.caching import cached
-from lagscope.outlook import Outlook, future_of
-from lagscope.regressors.future import Future
-from lagscope.selection.blend import Blend, outlook_of
+from lagscope.outlook import future_of
+from lagscope.selection.blend import Blend
 from lagscope.selection.family import is_large
 
 _METHOD = (
@@ -21,7 +20,6 @@ _METHOD = (
     "AICc, and takes the median across the families. Where they disagree, its intervals widen."
 )
 _TABLE_HEIGHT = 420
-_outlook_of = cached(outlook_of)
 _over = cached(Blend.over)
 
 
@@ -29,12 +27,8 @@ def switch() -> None:
     controls.setting(st.toggle, "Blend", "forecast.blend", help=_METHOD)
 
 
-def blended_outlook(work: Workspace, future: Future) -> Outlook:
-    return jobs.run("Forecasting", _outlook_of, _current(work), future, work.analysis.forecast)
-
-
 def members(work: Workspace) -> None:
-    _members(_current(work))
+    _members(jobs.run("Blending", blend_of, *_arguments(work)))
     st.caption(_METHOD)
 
 
@@ -61,10 +55,6 @@ def show(work: Workspace) -> None:
 
 def _arguments(work: Workspace) -> tuple[object, ...]:
     return work.reading, work.analysis.plan, work.suggestion.base.m
-
-
-def _current(work: Workspace) -> Blend:
-    return jobs.run("Blending", blend_of, *_arguments(work))
 
 
 def _members(blend: Blend) -> None:

@@ -100,14 +100,18 @@ def _greyed_if_passed_over(row: pd.Series) -> list[str]:
 
 def _map(work: Workspace, result: SearchResult) -> None:
     best = result.best
-    seasonal = best.spec.m > 1 and st.segmented_control(
-        "Map of",
-        ["p × q", "P × Q"],
-        default="p × q",
-        required=True,
-        key="map_of",
-        label_visibility="collapsed",
-    ) == "P × Q"
+    seasonal = (
+        best.spec.m > 1
+        and st.segmented_control(
+            "Map of",
+            ["p × q", "P × Q"],
+            default="p × q",
+            required=True,
+            key="map_of",
+            label_visibility="collapsed",
+        )
+        == "P × Q"
+    )
     at_once = not is_large(best.series, best.spec.m)
     cells = on_request("Mapping", "Draw the map", _around_best, result, seasonal, at_once=at_once)
     if not cells:

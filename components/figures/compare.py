@@ -8,7 +8,7 @@ import pandas as pd
 
 from components import text
 from components.figures import base
-from components.figures.base import ACTUAL, BLUE, FORECAST, MUTED, ORANGE, PALETTE, Figure, Json
+from components.figures.base import BLUE, FORECAST, MUTED, ORANGE, Figure, Json
 from components.figures.forecast import DASHES
 from components.figures.series import history, name_of, time_axis
 from lagscope.model.spec import Spec
@@ -22,7 +22,7 @@ from lagscope.series.timeseries import TimeSeries
 # Beyond this difference in AICc a model has next to no support (Burnham and Anderson 2002).
 NO_SUPPORT = 10
 HORIZONS_SHOWN, FEWEST_SHOWN = 2, 24
-_COLORS = [color for color in PALETTE if color != ACTUAL]
+_COLORS = (ORANGE, base.GREEN, base.PURPLE, base.RED, base.SKY)
 _LEGEND = {"x": 0, "xanchor": "left", "traceorder": "normal"}
 
 
@@ -69,9 +69,11 @@ def order_map(result: SearchResult, cells: Sequence[Candidate], seasonal: bool, 
         "yaxis": base.axis(up, range=[-0.5, max(y) + 0.5], **grid),
         "shapes": outlines,
         "showlegend": False,
-        "margin": {"l": 34, "r": 0, "t": 0, "b": 36},
+        "margin": {"l": 34, "r": 0, "t": 24, "b": 36},
+        # Upright, the tool bar would cover cells.
+        "modebar": {"orientation": "h"},
     }
-    return Figure([heat, labels], layout, 300)
+    return Figure([heat, labels], layout, 320)
 
 
 def overlay_figure(series: TimeSeries, forecasts: dict[str, pd.DataFrame], height: int = 310) -> Figure:
@@ -111,6 +113,7 @@ def backtest_figure(result: Backtest, height: int = 270) -> Figure:
     """On the left the forecasts against what happened; on the right the error by steps ahead."""
     series, schedule = result.series, result.schedule
     data = series.data.iloc[max(0, schedule.origins[0] - max(schedule.horizon, FEWEST_SHOWN // 2)) :]
+    is_hold_out = len(schedule.origins) == 1
     traces, styles = history(data, "Actual"), _styles()
     # One trace for all origins: each forecast ends on a repeated date without a value, which breaks the line.
     dates = series.data.index[np.pad(schedule.rows, ((0, 0), (0, 1)), "edge").ravel()]
@@ -118,15 +121,25 @@ def backtest_figure(result: Backtest, height: int = 270) -> Figure:
         is_naive = isinstance(trial.method, Naive)
         color, dash = (MUTED, "dash" if trial.method.m > 1 else "dot") if is_naive else next(styles)  # type: ignore[union-attr]
         group = {"legendgroup": text.plotly(name)}
-        if name == result.winner or len(schedule.origins) == 1:
+        if name == result.winner or is_hold_out:
             values = np.pad(trial.forecast, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
             mode = "lines" if schedule.horizon > 1 else "markers"
             traces.append(
-                base.line(dates, values, name, color, 1.3, dash, mode=mode, showlegend=False) | group
+                base.line(
+                    dates,
+                    values,
+                    name,
+                    color,
+                    1.3,
+                    dash if is_hold_out else "solid",
+                    mode=mode,
+                    showlegend=False,
+                )
+                | group
             )
         traces.append(_path(result.by_step[name], name, color, 1.8, dash) | base.on_panel(2) | group)
     steps = base.axis("Steps ahead", **({"dtick": 1} if schedule.horizon <= 12 else {}))
-    left = "Forecasts of the held-out dates" if len(schedule.origins) == 1 else "The winner's forecasts"
+    left = "Forecasts of the held-out dates" if is_hold_out else "The winner's forecasts"
     layout = {
         **base.panel_axes(1, time_axis(data.index), base.axis(name_of(data)), across=(0, 0.55)),
         **base.panel_axes(2, steps, base.axis("MAE", rangemode="tozero"), across=(0.63, 1)),

@@ -16,7 +16,7 @@ from lagscope.model.forecast import check_horizon
 from lagscope.model.problem import CollinearError
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
-from lagscope.outlook import LEVELS
+from lagscope.outlook import LEVELS, usual_horizon
 from lagscope.regressors.design import Design
 from lagscope.regressors.origin import Origin, at_origin, unknown_columns
 from lagscope.regressors.plan import RegressorPlan
@@ -141,6 +141,11 @@ def trial_of(
     lower, upper = np.split(np.array(bounds), 2)
     failure = next((each.failure for each in reversed(attempts) if each.failure), "")
     return Trial(method, forecast, hindsight, lower, upper, tuple(each.model for each in attempts), failure)
+
+
+def testable_horizon(series: TimeSeries) -> int:
+    """The usual horizon, cut to where the usual origins overlap little enough for a lead to be tested."""
+    return max(1, min(usual_horizon(series), len(series) // USUAL_ORIGINS))
 
 
 def longest_horizon(series: TimeSeries) -> int:

@@ -27,6 +27,8 @@ from lagscope.series.transforms import IDENTITY, LOG
 
 # (p, q): the orders behind exponential smoothing with no, a linear or a damped trend, and AR(1).
 SMALL_ORDERS = ((0, 0), (1, 0), (0, 1), (1, 1), (0, 2))
+# A second AR term can describe a cycle, but short series mostly fit it to noise.
+CYCLE_ORDERS, LONG_ENOUGH_FOR_CYCLES = ((2, 0), (2, 1)), 100
 MEMBERS_PER_FAMILY, MEMBERS_PER_LARGE_FAMILY = 3, 1
 SMALLEST_WEIGHT = 0.05  # against the family's best
 
@@ -150,7 +152,8 @@ def _members(family: Family) -> tuple[Member, ...]:
         return (Member(exact, 1.0),)
     seasonal = range(1 + (family.base.m > 1))
     constants = [True] if family.base.constant else family.constants
-    models = [Orders(*pq, *rest) for pq in SMALL_ORDERS for rest in product(seasonal, seasonal, constants)]
+    ordinary = SMALL_ORDERS + CYCLE_ORDERS * (family.observed >= LONG_ENOUGH_FOR_CYCLES)
+    models = [Orders(*pq, *rest) for pq in ordinary for rest in product(seasonal, seasonal, constants)]
     screened = sorted(filter(None, map(family.screen, models)), key=lambda fit: fit.aicc)
     leaders = screened[: MEMBERS_PER_LARGE_FAMILY if family.is_large else MEMBERS_PER_FAMILY]
     fits = sorted(

@@ -11,8 +11,9 @@ from lagscope.arrays import Array
 from lagscope.model.forecast import Forecast, normal_quantile
 
 # The log can send a bound to infinity. No family counts for more than this many standard deviations
-# above the widest forecast made without a transform.
+# above the middle forecast made without a transform.
 FURTHEST_REACH = 10.0
+_NORMAL_MEDIAN_DEVIATION = normal_quantile(50)
 _QUADRATURE_NODES = 61
 _VALUES_AT_ONCE = 200_000
 
@@ -70,7 +71,7 @@ class Consensus:
         """At standard normal scores: one row of them for each row of the result."""
         centers = self._of_families(np.zeros((1, 1)))
         point = _median(centers)
-        disagreement = _median(np.abs(centers - point))
+        disagreement = _median(np.abs(centers - point)) / _NORMAL_MEDIAN_DEVIATION
         margin = _median(self._of_families(scores)) - point
         return point + np.sign(scores) * np.hypot(margin, scores * disagreement)
 
@@ -82,8 +83,7 @@ class Consensus:
     def _ceiling(self) -> Array:
         plain = [f for f in self.families if f.transform.power is None]
         reaches = [f.center + FURTHEST_REACH * np.sqrt(f.variance) for f in plain]
-        highest = np.fmax.reduce([np.full(len(self.index), np.nan), *reaches])
-        return np.where(np.isnan(highest), np.inf, highest)
+        return np.nan_to_num(_median(np.array(reaches)), nan=np.inf) if plain else np.array(np.inf)
 
 
 def _median(values: Array) -> Array:

@@ -46,6 +46,7 @@ class Family:
         self.monitor = monitor.for_step()
         self.is_large = is_large(series, base.m)
         plain = Problem.of(series, self.base, exog)
+        self.observed = int(series.data.count())
         self._problems = {self.base.constant: plain}
         if base.d + base.D <= 1:
             other = replace(self.base, constant=not self.base.constant)

@@ -198,5 +198,22 @@ def backtest(
     reading: Reading, methods: Sequence[Method], schedule: Schedule, m: int, *, monitor: Monitor | None = None
 ) -> Backtest:
     """Each method's trial is remembered, so one more method costs only its own."""
-    trials = tuple(trial_of(reading, method, schedule, monitor=monitor) for method in methods)
+    watch = monitor or Monitor()
+    trials = tuple(
+        trial_of(
+            reading, method, schedule, monitor=_Share(watch.stop, watch.progress, position, len(methods))
+        )
+        for position, method in enumerate(methods)
+    )
     return Backtest(reading.series, schedule, m, trials)
+
+
+@dataclass(frozen=True, eq=False)
+class _Share(Monitor):
+    """Reports on one of several equal shares of a job."""
+
+    position: int = 0
+    shares: int = 1
+
+    def report(self, done: float, total: float) -> None:
+        super().report(self.position + done / total, self.shares)
