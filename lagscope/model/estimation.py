@@ -28,7 +28,9 @@ SCREENING_CYCLES = 10
 LEAST_SQUARES_CYCLES = 3  # with fewer, conditioning on the first ones distorts too much
 FINALISTS = 4
 FINALIST_MARGIN = 20.0  # of log-likelihood, behind the best start
-MANY_GAPS = 0.1  # the share beyond which filled-in gaps may mislead the screening
+SAME_OPTIMUM = 0.01  # mirror images of an MA root are far apart, but share their likelihood
+FURTHEST_START = 2.5  # least squares can run onto a unit root, where the exact derivatives drown in rounding
+MANY_GAPS = 0.1  # the share beyond which gaps would mislead the screening
 
 
 def fit(
@@ -66,8 +68,8 @@ def solve(problem: Problem, spec: Spec, monitor: Monitor | None = None, quick: b
     shape, starts, sample = shape_of(spec.polynomials, spec.m), starts_for(spec.polynomials), problem.sample
     if quick:
         starts = starts[:1]
-    if _cost(shape, sample) > SCREENING_COST:
-        starts = _finalists(shape, sample, starts, monitor)
+    if _cost(shape, sample) > SCREENING_COST and sample.nobs >= (1 - MANY_GAPS) * len(sample.status):
+        starts = _finalists(shape, problem, starts, monitor)
     tolerance = kernels.ROUGH_TOLERANCE if quick else TOLERANCE + TOLERANCE_PER_OBSERVATION * sample.nobs
     states, values, converged = _descend(shape, sample, starts, tolerance, monitor)
     best = values.argmin()
@@ -96,19 +98,19 @@ def _cost(shape: Shape, sample: Sample) -> int:
     return len(sample.status) * (reach + 8) * (1 + min(sample.max_rank, reach) // 2)
 
 
-def _finalists(shape: Shape, sample: Sample, starts: Array, monitor: Monitor) -> Array:
-    """The best optima of a stand-in: the latest values with their gaps filled, by least squares if long."""
-    n = min(len(sample.status), max(SCREENING_LENGTH, SCREENING_CYCLES * _reach(shape)))
-    columns = sample.columns[:, -n:]
-    if n < len(sample.status):
-        # A regressor may be constant on a part, so the errors of the least-squares fit stand in.
-        columns = columns[-1:]
-    stand_in = Sample(columns.copy(), np.zeros(n, np.uint8), n, sample.start_gaps[:0], np.ones(1), 0.0, 0)
-    if _cost(shape, stand_in) > SCREENING_COST and n >= LEAST_SQUARES_CYCLES * _reach(shape):
+def _finalists(shape: Shape, problem: Problem, starts: Array, monitor: Monitor) -> Array:
+    """The best optima of a stand-in: the latest values, without gaps, by least squares if still costly."""
+    sample, reach = problem.sample, _reach(shape)
+    n = min(len(sample.status), max(SCREENING_LENGTH, SCREENING_CYCLES * reach))
+    # A regressor may be constant on a part of the series, so there the least-squares errors stand in.
+    columns = problem.gapless if n == len(sample.status) else problem.gapless[-1:, -n:].copy()
+    stand_in = Sample(columns, np.zeros(n, np.uint8), n, sample.start_gaps[:0], np.ones(1), 0.0, 0)
+    if _cost(shape, stand_in) > SCREENING_COST and n >= LEAST_SQUARES_CYCLES * reach:
         stand_in = stand_in._replace(exact=False, nobs=n - int(shape.ar_lags[-1]))
     states, values, _ = _descend(shape, stand_in, starts, kernels.ROUGH_TOLERANCE, monitor)
-    ranked = values.argsort()[:FINALISTS]
-    finalists = states[ranked[values[ranked] <= values.min() + FINALIST_MARGIN], : len(shape.lags)]
-    if values.min() == math.inf or sample.nobs < (1 - MANY_GAPS) * len(sample.status):
-        return np.vstack([finalists, starts[:1]])
-    return np.ascontiguousarray(finalists)
+    if values.min() == math.inf:
+        return starts[:1]
+    margin = FINALIST_MARGIN + len(problem.gaps) * n / len(sample.status)  # each gap makes it less faithful
+    ranked = values.argsort()[: np.count_nonzero(values <= values.min() + margin)]
+    distinct = ranked[np.diff(values[ranked], prepend=-np.inf) > SAME_OPTIMUM]
+    return states[distinct[:FINALISTS], : len(shape.lags)].clip(-FURTHEST_START, FURTHEST_START)

@@ -56,6 +56,7 @@ class Problem:
     gaps: Integers  # positions in `levels`
     sample: Sample
     basis: Array
+    gapless: Array  # like `sample.columns`, but each gap is filled by its random-walk prediction
 
     @classmethod
     def of(cls, series: TimeSeries, spec: Spec, exog: pd.DataFrame | None = None) -> "Problem":
@@ -77,13 +78,13 @@ class Problem:
 
         sample = sample_of(spec, levels, gaps)
         if len(gaps):
-            sample, basis = _orthogonalise_around_gaps(sample, ROUNDING * sizes)
+            sample, basis, gapless = _orthogonalise_around_gaps(sample, ROUNDING * sizes)
         else:
-            basis = orthogonalise(sample.columns, ROUNDING * sizes)
+            basis, gapless = orthogonalise(sample.columns, ROUNDING * sizes), sample.columns
         for position in range(regressors):
             if basis[position, position] == 0:
                 raise _collinear(spec, exog, position, basis[position], sizes[position])
-        return cls(series, exog, first, levels, gaps, sample, basis)
+        return cls(series, exog, first, levels, gaps, sample, basis, gapless)
 
     @property
     def is_exact(self) -> bool:
@@ -144,16 +145,18 @@ def require_observations(spec: Spec, regressors: int, observed: int) -> None:
         )
 
 
-def _orthogonalise_around_gaps(sample: Sample, floors: Array) -> tuple[Sample, Array]:
+def _orthogonalise_around_gaps(sample: Sample, floors: Array) -> tuple[Sample, Array, Array]:
     """Judge rank and scale on the observed values alone, and mark the steps that pin down start values."""
     white, spread, _ = whiten(_WHITE_NOISE, sample, np.zeros(0))
     pinning = np.flatnonzero((spread > UNDETERMINED_SPREAD) & (sample.status == OBSERVED))
     sample.status[pinning[: len(sample.start_gaps)]] = PINNING
-    white = np.ascontiguousarray(white[:, sample.status == OBSERVED])
-    basis = orthogonalise(white, floors)
+    counted = sample.status == OBSERVED
+    observed = np.ascontiguousarray(white[:, counted])
+    basis = orthogonalise(observed, floors)
+    white[:, counted], white[:, ~counted] = observed, 0
     if np.diag(basis).all():
         sample.columns[:] = np.linalg.solve(basis, sample.columns)
-    return sample._replace(nobs=white.shape[1]), basis
+    return sample._replace(nobs=observed.shape[1]), basis, white
 
 
 def _collinear(
