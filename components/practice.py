@@ -1,6 +1,7 @@
 """Practice: simulate a process, chosen or hidden, and reveal a hidden one beside the user's model."""
 
 import secrets
+from dataclasses import replace
 from math import nan
 
 import pandas as pd
@@ -11,9 +12,10 @@ from components.model.numbers import number
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.identify import practice
+from lagscope.identify.choices import Choices
 from lagscope.model.fit import Fit
 from lagscope.model.simulate import Process
-from lagscope.model.spec import MAX_DIFFERENCES
+from lagscope.model.spec import MAX_DIFFERENCES, Spec
 from lagscope.regressors.plan import RegressorPlan
 
 _SHORTEST, _USUAL, _LONGEST = 30, 300, 100_000
@@ -37,7 +39,7 @@ def offer() -> None:
     )
     with box.form("practice_form", border=False):
         if kind == "Hidden":
-            st.caption("Identify it on the other pages, then press Reveal the truth in the sidebar.")
+            st.caption("The model starts blank. Identify it, then press Reveal the truth in the sidebar.")
         else:
             _process_inputs()
         row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -81,7 +83,11 @@ def _simulate(kind: str) -> None:
             ar, state.practice_d, ma, seasonal_ar, state.practice_D, seasonal_ma, state.practice_m
         )
         source = practice.chosen_source(process, state.practice_length, seed)
-    workspace.current().load(source)
+    work = workspace.current()
+    work.load(source)
+    if kind == "Hidden":
+        # Otherwise the sidebar's suggested model would give the answer away.
+        work.set("choices", replace(Choices.of(Spec()), constant=None))
 
 
 @st.dialog("The truth, beside your model", width="medium")
@@ -94,7 +100,7 @@ def _comparison(work: Workspace, truth: Process) -> None:
         fit, true_fit = work.fit_of(mine, plan), work.fit_of(truth.spec, RegressorPlan())
         st.write(_judgement(fit, true_fit))
         st.table(_coefficients(truth, true_fit, fit), border="horizontal")
-        st.caption("Estimates come with ± one standard error. The true process has no constant.")
+        st.caption("Estimates come with ± one standard error. The true mean, or drift, is zero.")
     if st.button("Put the true orders on the sliders"):
         work.use(truth.spec)
         st.rerun()

@@ -42,10 +42,7 @@ def settings(work: Workspace) -> Suggestion:
         ("transform", *"mDd"), st.columns(4, gap="medium"), reasons, strict=True
     ):
         with column:
-            _reason(work, name, suggested, getattr(base, name))
-            if name == "d" and (base.d, base.D, suggested.value) == (0, 1, 0):
-                hint = "After a seasonal difference KPSS often misses a slow drift. A backtest can decide."
-                _offer(work, "d", 1, "Try d = 1 too", help=hint)
+            _reason(work, name, suggested, base)
     return suggestion
 
 
@@ -94,7 +91,7 @@ def over_differencing_warning(suggestion: Suggestion, now: Steadiness) -> None:
             signs = [*signs, f"the best-fitting model has a {edge.summary}".replace("a MA", "an MA")]
     if signs:
         st.warning(
-            f"**Perhaps one difference too many:** {', and '.join(signs)}. "
+            f"**Perhaps one difference too many:** {'; '.join(signs)}. "
             "A needless difference adds noise and widens the forecast intervals.",
             icon=":material/warning:",
         )
@@ -110,15 +107,25 @@ def _reasons(suggestion: Suggestion) -> tuple[Suggested, ...]:
     return suggestion.transform, suggestion.m, suggestion.D, suggestion.d
 
 
-def _reason(work: Workspace, name: str, suggested: Suggested, in_force: object) -> None:
-    value = (
-        (suggested.value.label or "no transform") if name == "transform" else f"{name} = {suggested.value}"
+def _reason(work: Workspace, name: str, suggested: Suggested, base: Spec) -> None:
+    """The button is always there, so that the chart below keeps its place."""
+    value, path = suggested.value, f"choices.{name}"
+    label = (value.label or "no transform") if name == "transform" else f"{name} = {value}"
+    is_followed = value == getattr(base, name)
+    box = st.container(gap=None)
+    row = box.container(horizontal=True, gap="small")
+    row.button(
+        f"**Suggested: {label}**",
+        key=f"follow_{name}",
+        type="tertiary",
+        icon=":material/check:" if is_followed else ":material/undo:",
+        disabled=is_followed,
+        on_click=work.set,
+        args=(path, None),
     )
-    st.caption(f"**Suggested: {value}.** {text.markdown(suggested.reason)}")
-    if suggested.value != in_force:
-        _offer(work, name, None, f"Use {value}")
-
-
-def _offer(work: Workspace, name: str, value: int | None, label: str, help: str | None = None) -> None:
-    change = (f"choices.{name}", value)
-    st.button(label, key=f"offer_{name}", help=help, on_click=work.set, args=change)
+    if name == "d" and (base.d, base.D, value) == (0, 1, 0):
+        hint = "After a seasonal difference KPSS often misses a slow drift. A backtest can decide."
+        row.button(
+            ":primary[Try d = 1]", key="try_d", type="tertiary", help=hint, on_click=work.set, args=(path, 1)
+        )
+    box.caption(text.markdown(suggested.reason))

@@ -105,10 +105,13 @@ def _read(found: Correlogram, lags: np.ndarray, step: int) -> Signature:
         return Signature(kind, reading, 1, sign)
     if p < q:
         return Signature(
-            "AR", f"The PACF cuts off after lag {p * step} and the ACF decays: {p_name} = {p}.", p, sign
+            "AR",
+            f"The PACF cuts off after lag {p * step} and the ACF decays, so try {p_name} = {p}.",
+            p,
+            sign,
         )
     return Signature(
-        "MA", f"The ACF cuts off after lag {q * step} and the PACF decays: {q_name} = {q}.", q, sign
+        "MA", f"The ACF cuts off after lag {q * step} and the PACF decays, so try {q_name} = {q}.", q, sign
     )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.identify.correlogram import MIN_OBSERVATIONS, correlogram
+from lagscope.identify.differencing import suggest_seasonal_difference
 from lagscope.identify.scaling import is_flat
 from lagscope.identify.unit_roots import Stationarity, stationarity
 from lagscope.identify.working import differenced
@@ -49,8 +50,12 @@ def over_differencing(values: Array, now: Steadiness, m: int, exog: pd.DataFrame
     signs = []
     if now.d and now.lag_one is not None and now.lag_one <= OVER_DIFFERENCED_ACF:
         signs.append(f"the lag-1 ACF is −{-now.lag_one:.2f}")
-    for name, d, D in (("d", now.d - 1, now.D), ("D", now.d, now.D - 1)):
-        if min(d, D) >= 0 and _deviation(differenced(values, d, D, m, exog)) < now.deviation:
+    fewer = [("d", now.d - 1, now.D)]
+    # Differencing a strong season away can raise the standard deviation and still be right.
+    if now.D and suggest_seasonal_difference(values, m, exog).value < now.D:
+        fewer.append(("D", now.d, now.D - 1))
+    for name, d, D in fewer:
+        if d >= 0 and _deviation(differenced(values, d, D, m, exog)) < now.deviation:
             signs.append(f"the standard deviation is lower with {name} = {d if name == 'd' else D}")
     return signs
 

@@ -43,12 +43,14 @@ def test_bars_and_candidates(tab, airline_csv):
 def test_a_row_of_the_differencing_table(tab, airline_csv):
     tab.open().load(airline_csv).go("Stationarity")
     tab.page.get_by_role("tab", name="Compare d and D").click()
-    grid = tab.keyed("differences").locator(".dvn-scroller")
-    expect(tab.keyed("differences").get_by_test_id("glide-cell-0-5")).to_have_text("Use")
+    grid = tab.main.get_by_test_id("stDataFrame")
+    expect(grid.get_by_test_id("glide-cell-1-5")).to_have_text("2")
     # The table is a canvas with a header and six rows, so the last row's button is found by position.
     grid.scroll_into_view_if_needed()
     size = grid.bounding_box()
-    grid.click(position={"x": size["width"] * 0.07, "y": size["height"] * 6.5 / 7}, delay=50)
+    button = {"x": size["width"] * 0.07, "y": size["height"] * 6.5 / 7}
+    grid.hover(position=button)
+    grid.click(position=button)
     expect(tab.main).to_contain_text("Perhaps one difference too many")
     assert (tab.order("d"), tab.order("D")) == (2, 1)
 
@@ -58,10 +60,10 @@ def test_a_hidden_process_is_identified_and_revealed(tab):
     tab.page.get_by_label("Seed").fill("1")
     tab.page.get_by_role("button", name="Simulate", exact=True).click()
     expect(tab.sidebar).to_contain_text("practice-stationary-1.csv")
-    tab.settle().go("ACF / PACF")
+    expect(tab.sidebar).to_contain_text("ARIMA(0,0,0)")
     tab.page.get_by_role("button", name="Reveal the truth").click()
     dialog, truth = tab.page.get_by_role("dialog"), hidden_process("stationary", 1)
     expect(dialog).to_contain_text(truth.spec.label)
     expect(dialog).to_contain_text(f"{abs(truth.coefficients[0]):.2f}")
     dialog.get_by_role("button", name="Put the true orders on the sliders").click()
-    expect(tab.sidebar).to_contain_text("your model")
+    expect(tab.sidebar).to_contain_text(truth.spec.label)

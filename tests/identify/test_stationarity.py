@@ -94,6 +94,15 @@ def test_over_differencing_shows_in_the_lag_one_acf_and_the_standard_deviation(p
     ]
 
 
+def test_a_seasonal_difference_is_blamed_only_without_a_strong_season():
+    noise = simulate(Process(), 520, seed=0)
+    smooth_season = noise.cumsum() / 10 + 3 * np.sin(np.arange(520) * np.pi / 26) + noise
+    assert over_differencing(noise, steadiness(noise, 0, 1, 52), 52) == [
+        "the standard deviation is lower with D = 0"
+    ]
+    assert "D = 0" not in str(over_differencing(smooth_season, steadiness(smooth_season, 1, 1, 52), 52))
+
+
 @pytest.mark.parametrize(("slope", "expected"), [(0, IDENTITY), (0.3, IDENTITY), (1, LOG)])
 def test_the_log_is_suggested_when_the_spread_follows_the_level(slope, expected):
     level = np.repeat(np.geomspace(100, 1_000, 50), 12)

@@ -37,7 +37,9 @@ def spec(app):
 
 def test_stationarity_gives_each_suggestion_and_a_verdict(open_page):
     app = open_page("stationarity")
-    assert all(f"Suggested: {value}." in words(app) for value in ("log", "m = 12", "D = 1", "d = 1"))
+    labels = [app.button(f"follow_{name}").label for name in ("transform", "m", "D", "d")]
+    assert labels == [f"**Suggested: {value}**" for value in ("log", "m = 12", "D = 1", "d = 1")]
+    assert "The swings grow with the level" in words(app)
     assert "both tests agree" in app.success[0].value
     assert not app.warning
 
@@ -45,7 +47,7 @@ def test_stationarity_gives_each_suggestion_and_a_verdict(open_page):
 def test_one_difference_too_many_is_warned_of_and_can_be_taken_back(open_page):
     app = open_page("stationarity", choices=Choices(d=2))
     assert all(sign in app.warning[0].value for sign in ("lag-1 ACF", "standard deviation", "MA root at one"))
-    app.button("offer_d").click().run()
+    app.button("follow_d").click().run()
     assert (spec(app).d, len(app.warning)) == (1, 0)
 
 
@@ -58,7 +60,7 @@ def test_a_season_that_the_tests_cannot_see_is_not_called_stationary(open_page):
 def test_after_a_seasonal_difference_alone_an_ordinary_one_is_offered(open_page):
     app = open_page("stationarity", monthly(WAVE))
     assert (spec(app).d, spec(app).D) == (0, 1)
-    app.button("offer_d").click().run()
+    app.button("try_d").click().run()
     assert (spec(app).d, spec(app).D) == (1, 1)
 
 
