@@ -19,6 +19,7 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 INTERRUPTED = 130
+WHOLE_SUITE = ("--numprocesses=2", "--dist=loadgroup")
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",))
 
 
@@ -27,7 +28,7 @@ def main(arguments: "list[str]") -> int:
         sys.exit("Lagscope needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
-        return run("pytest", *arguments[1:], folder=ROOT)
+        return run("pytest", *(arguments[1:] or WHOLE_SUITE), folder=ROOT)
     if arguments == ["check"]:
         install("requirements-dev.txt")
         return max(run(*check, folder=ROOT) for check in CHECKS)

@@ -16,8 +16,8 @@ from lagscope.project import file as project
 from lagscope.regressors.plan import Column, RegressorPlan
 from lagscope.series.reading import ReadOptions, Source
 
-# The Model page fits the models one step of p, q, P or Q away while it is idle. Each move of d here lands on a
-# model that no earlier position has had fitted.
+# The Model page fits the models one step of p, q, P or Q away while it is idle.
+# Each move of d here lands on a model that no earlier position has had fitted.
 MOVES = "d+ q- p+ d- P+ q+ d+ p+ Q- d-"
 
 

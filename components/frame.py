@@ -36,7 +36,7 @@ def show() -> None:
     guard.begin_page()
     # A suggested model takes fits and may wait for the engine, so a page that can do without it goes first.
     if current.url_path in _MODEL_PAGES:
-        sidebar.model(work, model_place)
+        sidebar.model(work, model_place, offers_pin=current.url_path != "model")
         _run(current, work)
     else:
         _run(current, work)

@@ -24,7 +24,7 @@ def summary(work: Workspace) -> None:
     st.markdown(_entry(name_of(series.data), f"{analysis.source.name} · {len(series):,} points"))
 
 
-def model(work: Workspace, place: DeltaGenerator) -> None:
+def model(work: Workspace, place: DeltaGenerator, offers_pin: bool = True) -> None:
     if work.analysis.source is None:
         return
     try:
@@ -38,7 +38,7 @@ def model(work: Workspace, place: DeltaGenerator) -> None:
     place.markdown(
         _entry(label, " · ".join(notes)) if label else _entry("No model", "The Model page says why.")
     )
-    if label:
+    if label and offers_pin:
         with place:
             pin_button(work, "pin_from_sidebar", type="tertiary")
     if analysis.choices != Choices():
