@@ -32,6 +32,7 @@ else:
         view.download(outlook)
         if not outlook.options.blend:
             pinning.pin_button(work)
+        st.space(1)  # Clear of the menu in the corner.
     view.fan(work, outlook, whole)
     with st.container():
         view.verdict(work, outlook)

@@ -4,7 +4,7 @@ from components import jobs
 from components.workspace import Workspace
 from lagscope.analysis import Analysis
 from lagscope.caching import cached
-from lagscope.outlook import Outlook, future_of
+from lagscope.outlook import Outlook, future_of, usual_horizon
 from lagscope.regressors.future import Future
 
 _outlook_of = cached(Analysis.outlook)
@@ -12,6 +12,11 @@ _outlook_of = cached(Analysis.outlook)
 
 def current_future(work: Workspace) -> Future:
     return jobs.run("Carrying the regressors on", future_of, work.design, work.analysis.forecast.horizon)
+
+
+def wanted_horizon(work: Workspace) -> int:
+    """Not cut short where the regressors end, as the forecast's is while it is untouched."""
+    return work.analysis.forecast.horizon or usual_horizon(work.series)
 
 
 def current_outlook(work: Workspace) -> Outlook:

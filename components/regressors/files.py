@@ -7,11 +7,11 @@ import streamlit as st
 from components import controls, text
 from components.chart import chart
 from components.figures.regressors import timeline_figure
+from components.forecast.results import wanted_horizon
 from components.regressors.state import term_setting
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import LagscopeError
-from lagscope.outlook import usual_horizon
 from lagscope.regressors import editing
 from lagscope.regressors.checks import coverage
 from lagscope.regressors.design import GAP_REMEDIES
@@ -32,7 +32,7 @@ def show(work: Workspace) -> None:
     for position, file in enumerate(plan.files):
         _file(work, file, position)
     if plan.terms:
-        horizon = work.analysis.forecast.horizon or usual_horizon(work.series)
+        horizon = wanted_horizon(work)
         chart(timeline_figure(_coverage(plan, work.reading, horizon), work.series.data.index[-1]), "timeline")
     if columns := plan.of_type(Column):
         with st.expander("Gaps, and files at a finer frequency"):

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from components import controls, text
-from components.forecast.results import current_future
+from components import controls, jobs, text
+from components.forecast.results import wanted_horizon
 from components.regressors.files import uploader
 from components.regressors.state import put, term_setting
 from components.workspace import Workspace
+from lagscope.outlook import future_of
 from lagscope.regressors.editing import template, with_edits, with_rule
 from lagscope.regressors.future import Future
 from lagscope.regressors.periods import date_text
@@ -33,7 +34,7 @@ def show(work: Workspace) -> None:
     plan = work.analysis.plan
     for column in plan.of_type(Column):
         _rule(work, column)
-    future = current_future(work)
+    future = jobs.run("Carrying the regressors on", future_of, work.design, wanted_horizon(work))
     inputs = future.inputs
     if inputs.columns.empty:
         st.write("Nothing is needed here: only uploaded columns lack a future. The calendar brings its own.")

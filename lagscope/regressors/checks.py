@@ -23,6 +23,7 @@ from lagscope.series.wording import named
 # Parts add up to the series when they leave under this share of its spread: rounded figures never do exactly.
 LEFT_OVER = 1e-3
 PART_WEIGHT_TOLERANCE = 0.02
+ROUNDING = 1e-9
 ROWS_CHECKED, COLUMNS_CHECKED, SPARE_ROWS = 2_000, 100, 5
 
 
@@ -53,7 +54,14 @@ def collinear_remedied(design: Design, spec: Spec) -> Iterator[None]:
     try:
         yield
     except CollinearError as error:
-        raise RegressorError(str(error), [_without_redundant(design, spec, error.column)]) from error
+        column = pd.DataFrame(design.matrix)[error.column].to_numpy()
+        message = str(error)
+        if spec.D and np.abs(column[spec.m :] - column[: -spec.m]).max() < ROUNDING * np.ptp(column):
+            message = (
+                f"“{error.column}” repeats every {spec.m} steps, which the seasonal difference covers. "
+                "Leave it out, or set D to 0 on the Model page to measure its effect."
+            )
+        raise RegressorError(message, [_without_redundant(design, spec, error.column)]) from error
 
 
 def _without_redundant(design: Design, spec: Spec, column: str) -> Remedy:

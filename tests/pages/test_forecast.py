@@ -89,6 +89,12 @@ def test_a_short_future_offers_the_horizon_that_is_covered(forecast_page):
     assert len(table_of(app)) == 5
 
 
+def test_the_table_of_future_values_reaches_past_those_that_are_given(forecast_page):
+    app = panel(forecast_page(daily(ar1(100), price=ar1(101, 1)), Column("price")), "Future")
+    (typed,) = (table.value["price"] for table in app.dataframe if "price" in table.value)
+    assert (len(typed), typed.count()) == (28, 1)
+
+
 def test_a_forecast_regressor_is_named_beside_the_fan(forecast_page):
     app = forecast_page(daily(ar1(100), price=ar1(100, 1)), Column("price"))
     click(app, "Forecast them")

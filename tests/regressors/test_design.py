@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from lagscope.model.spec import Spec
 from lagscope.regressors.checks import Cover, check_giveaway, collinear_remedied, coverage
 from lagscope.regressors.design import Design
 from lagscope.regressors.future import Future
@@ -148,17 +149,27 @@ def test_one_click_leaves_out_all_that_differencing_makes_redundant():
     x = ar1(70, 1)
     data = reading(ar1(70), x=x, twice=2 * x, five=np.full(70, 5.0))
     chosen = design(data, Column("x"), Column("twice"), Column("five"), Calendar("day of week"))
-    spec = fitted(design(data), (0, 0, 0), (0, 1, 0, 7)).spec
+    spec = Spec.of((0, 0, 0), (0, 1, 0, 7))
     with pytest.raises(RegressorError, match="twice") as caught, collinear_remedied(chosen, spec):
         fitted(chosen, (0, 0, 0), (0, 1, 0, 7))
     assert caught.value.remedies[0].plan.terms == (Column("x"),)
+
+
+def test_a_regressor_that_the_seasonal_difference_removes_is_explained():
+    chosen = design(reading(ar1(70)), Calendar("day of week"))
+    spec = Spec.of((0, 0, 0), (0, 1, 0, 7))
+    with (
+        pytest.raises(RegressorError, match=r"repeats every 7 steps.*D to 0"),
+        collinear_remedied(chosen, spec),
+    ):
+        fitted(chosen, spec.order, spec.seasonal_order)
 
 
 def test_a_redundant_level_is_dropped_alone():
     sky = np.array(["sun", "sun", "rain", "fog"] * 10)
     data = reading(ar1(40), wet=1.0 * (sky == "rain"), sky=sky)
     chosen = design(data, Column("wet"), Column("sky"))
-    with pytest.raises(RegressorError) as caught, collinear_remedied(chosen, fitted(design(data)).spec):
+    with pytest.raises(RegressorError) as caught, collinear_remedied(chosen, Spec.of((1, 0, 0))):
         fitted(chosen)
     assert list(Design.of(caught.value.remedies[0].plan, data).matrix) == ["wet", "sky: fog"]
 
