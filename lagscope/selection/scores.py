@@ -19,8 +19,8 @@ from lagscope.selection.pins import Pin, distinct
 from lagscope.series.reading import Reading
 from lagscope.series.timeseries import TimeSeries
 
-# A lead is tested only on this many horizons' worth of dates: overlapping forecasts share their luck.
-FEWEST_INDEPENDENT_ORIGINS = 3
+# A lead is tested on runs of origins, each a horizon long, and allows for correlation as they get many.
+FEWEST_RUNS, RUNS_PER_LAG = 3, 10
 # Errors that differ by less than this share of the series' size are rounding.
 SAME_ERROR = 1e-10
 # Misses come in runs, so a sound 95% band often holds 90% of a backtest. It seldom holds under this.
@@ -87,29 +87,27 @@ class Backtest:
         return str(self.table.index[0])
 
     def lead_over(self, name: str) -> HypothesisTest | None:
-        """Diebold and Mariano's test on each origin's MAE. None when there are too few origins to tell."""
+        """Diebold and Mariano's test on the MAE. None when there are too few origins to tell.
+
+        Origins whose forecasts overlap share their luck, so each run of them is averaged and counts once.
+        On a dozen origins the usual Newey-West allowance raises up to twice as many false alarms.
+        """
         from statsmodels.tsa.stattools import diebold_mariano_test
 
-        ours, theirs = (self._errors(each).mean(axis=1).dropna() for each in (self.winner, name))
-        if len(ours) < FEWEST_INDEPENDENT_ORIGINS:
+        spacing = np.diff(self.origins).min(initial=self.schedule.horizon)
+        runs = len(self.origins) // ceil(self.schedule.horizon / spacing)
+        if runs < FEWEST_RUNS:
             return None
-        overlapping = ceil(self.schedule.horizon / np.diff(self.origins).min())
-        if len(ours) < FEWEST_INDEPENDENT_ORIGINS * overlapping:
-            return None
-        null, lead = "both forecast equally well", theirs - ours
+        maes = (self._errors(each).mean(axis=1).dropna().to_numpy() for each in (self.winner, name))
+        ours, theirs = (np.array([run.mean() for run in np.array_split(mae, runs)]) for mae in maes)
+        null, lead, lags = "both forecast equally well", theirs - ours, runs // RUNS_PER_LAG
         rounding = SAME_ERROR * np.nanmax(np.abs(self.actual))
         if np.ptp(lead) <= rounding:
             return HypothesisTest("Diebold-Mariano", null, np.nan, float(lead.max() <= rounding))
         result = diebold_mariano_test(
-            0 * ours,
-            theirs,
-            ours,
-            lags=overlapping,
-            criterion="mae",
-            harvey_adj=True,
-            horizon=overlapping + 1,
+            0 * ours, theirs, ours, lags=lags, criterion="mae", harvey_adj=True, horizon=lags + 1
         )
-        return HypothesisTest("Diebold-Mariano", null, result.statistic, result.pvalue, overlapping)
+        return HypothesisTest("Diebold-Mariano", null, result.statistic, result.pvalue, lags)
 
     @cached_property
     def standings(self) -> pd.Series:

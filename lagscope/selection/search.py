@@ -10,6 +10,7 @@ import pandas as pd
 
 from lagscope.errors import ModelError
 from lagscope.identify.choices import Choices
+from lagscope.identify.spread import suggest_transform
 from lagscope.identify.suggestion import suggest
 from lagscope.model.diagnostics import ljung_box
 from lagscope.model.exog import match_history
@@ -134,7 +135,11 @@ def search(
     series = as_series(y)
     exog = match_history(exog, series)
     fixed = Choices(None if transform == "auto" else Transform.of(transform), period, D, d)
-    base = suggest(series, fixed, exog).base
+    choices = fixed
+    if period and not fixed.transform:
+        # Left to itself, the suggestion would first look for the period, which takes as long as the search.
+        choices = replace(fixed, transform=suggest_transform(series.values, period).value)
+    base = suggest(series, choices, exog).base
     if D and base.m == 1:
         raise ModelError(
             "A seasonal difference needs a period of 2 or more. Give the period, or leave D out."

@@ -1,0 +1,21 @@
+from playwright.sync_api import expect
+
+
+def test_clicks_on_the_map_and_the_table_load_models(tab, airline_csv):
+    tab.open().load(airline_csv).go("Compare")
+    with tab.rerun():
+        # The cells run through q first, so the thirteenth is p = 2, q = 0.
+        tab.plot("order_map").locator(".scatterlayer .point").nth(12).click(force=True)
+    expect(tab.sidebar).to_contain_text("log SARIMA(2,1,0)(0,1,1)[12]")
+    with tab.rerun():
+        tab.main.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 50})
+    expect(tab.sidebar).to_contain_text("log SARIMA(0,1,1)(0,1,1)[12]")
+
+
+def test_a_long_search_can_be_stopped(tab):
+    tab.open().click("CO₂").go("Compare")
+    with tab.rerun():
+        tab.main.get_by_text("Try every order").click()
+    tab.keyed("start Searching").get_by_role("button").click()
+    tab.main.get_by_role("button", name="Stop").click()
+    expect(tab.main.get_by_text("Stopped.")).to_be_visible()
