@@ -1,4 +1,4 @@
-"""One series out of a parsed file: which column and rows are meant, and the steps from there to a calendar."""
+"""One series out of a parsed file: the steps from its cells to a calendar."""
 
 from dataclasses import dataclass, replace
 
@@ -7,33 +7,21 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.series.calendar import DAY, Calendar, Integers, Stamps
+from lagscope.series.calendar import DAILY, DAY, Calendar, Integers, Stamps
 from lagscope.series.limits import MAX_POINTS, check_points
 from lagscope.series.options import ReadOptions, Rule
 from lagscope.series.spacing import infer_calendar
 from lagscope.series.steps import adjust
+from lagscope.series.steps.choosing import ROW_COUNT, Choice, choose
 from lagscope.series.steps.codes import Suspect, find_suspects
 from lagscope.series.steps.numbers import describe
 from lagscope.series.steps.panel import TOTAL
 from lagscope.series.steps.parsing import Parsed
 from lagscope.series.steps.placing import place
 from lagscope.series.steps.regular import Regular, combine_frame, make_regular
-from lagscope.series.steps.rows import one_frequency
-from lagscope.series.steps.table import Column
 from lagscope.series.steps.words import LEVEL_WORDS, words_of
 from lagscope.series.timeseries import TimeSeries
-from lagscope.series.wording import counted, named, quoted
-
-ROW_COUNT = "Number of rows"
-
-
-@dataclass(frozen=True, eq=False)
-class Choice:
-    """`column` is None when the rows are counted. `member` names the series within a long or wide file."""
-
-    column: Column | None
-    member: str | None
-    rows: Integers
+from lagscope.series.wording import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,66 +120,6 @@ def other_columns(parsed: Parsed, found: Extract) -> pd.DataFrame:
     )
 
 
-def choose(parsed: Parsed, options: ReadOptions, notes: list[str]) -> Choice:
-    table, value, select = parsed.table, options.value, options.select
-    # In a wide file the series' name is a label, and in a plain one it is a heading. Either option may give it.
-    if table.is_turned and value and not table.find(value):
-        value, select = None, select or value
-    elif select and not value and parsed.panel is None and table.find(select):
-        value, select = select, None
-    member, rows = choose_rows(parsed, select, notes)
-    if parsed.timeline:
-        rows = one_frequency(parsed.timeline.dates, rows, options.frequency, notes)
-    if value == ROW_COUNT and parsed.timeline and not table.find(value):
-        return Choice(None, member, rows)
-    return Choice(table.column(value) if value else _likeliest(parsed, rows, options, notes), member, rows)
-
-
-def choose_rows(parsed: Parsed, select: str | None, notes: list[str]) -> tuple[str | None, Integers]:
-    panel = parsed.panel
-    if panel is None:
-        if select and not (
-            parsed.table.find(select) or (parsed.table.is_turned and parsed.options.value == select)
-        ):
-            raise DataError(
-                f"The file has no series named {quoted(select)}. Leave the selection out, or check its spelling."
-            )
-        return None, parsed.rows
-    if select == TOTAL:
-        return TOTAL, parsed.rows
-    member = panel.find(select, parsed.undated[:30]) if select else 0
-    if member is None:
-        raise panel.missing(select or "")
-    if len(panel.names) > 1:
-        keys = named([key.name for key in panel.keys])
-        which = "This is" if select else "Used the first,"
-        notes.append(
-            f"The file holds {len(panel.names):,} series, told apart by {keys}. {which} {quoted(panel.names[member])}."
-        )
-    return panel.names[member], panel.rows_of(member)
-
-
-def _likeliest(parsed: Parsed, rows: Integers, options: ReadOptions, notes: list[str]) -> Column | None:
-    column = parsed.likeliest_value()
-    if column is None and parsed.timeline:
-        stamps = parsed.timeline.dates.stamps[rows]
-        is_log = len(np.unique(stamps)) < 0.9 * len(stamps) or (
-            len(stamps) > 20 and infer_calendar(stamps) is None
-        )
-        if is_log or options.repeats == "count":
-            notes.append("No column holds an amount, so the rows themselves are counted.")
-            return None
-    if column is None and not parsed.numeric:
-        names = named([other.name for other in parsed.table.columns], 8)
-        raise DataError(
-            f"None of the file's columns ({names}) holds numbers to forecast. Choose a table that has one."
-        )
-    column = column or parsed.numeric[-1]
-    if len(parsed.measures) > 1:
-        notes.append(f"Used {quoted(column.name)}, one of {len(parsed.numeric):,} columns of numbers.")
-    return column
-
-
 def _values(parsed: Parsed, choice: Choice, notes: list[str]) -> Array:
     if choice.column is None:
         return np.ones(len(choice.rows))
@@ -227,10 +155,16 @@ def _labels(
     dates = parsed.timeline.dates if parsed.timeline else None
     if dates and dates.has_years:
         return dates.stamps if len(rows) == len(dates.stamps) else dates.stamps[rows], None
-    own = infer_calendar(dates.stamps[rows]) if dates else None
+    own = (DAILY if dates.is_count else infer_calendar(dates.stamps[rows])) if dates else None
     if dates and own and own.length >= DAY and len(np.unique(dates.stamps[rows])) == len(rows):
         steps = place(dates.stamps[rows], own).slots
-        notes.append(f"The dates name no calendar year, so the values are taken as {own.name}, in order.")
+        own = None if dates.is_count else own
+        taken = (
+            f"The dates name no calendar year, so the values are taken as {own.name}."
+            if own
+            else "Found no dates, only numbered steps."
+        )
+        notes += [] if options.start else [taken]
     else:
         own, steps = None, _positions(parsed, rows)
         if not options.start:
@@ -262,6 +196,8 @@ def _check_used(
         raise DataError(f"The column {name} has no numbers{where}. Choose another.")
     if not is_used.any():
         raise DataError("No values lie in the chosen range of dates. Widen it.")
+    if waiting := int(np.argmax(~np.isnan(values))):
+        notes.append(f"Left out {counted(waiting, 'row')} without a value at the top of the table.")
     if left_out := present - np.count_nonzero(is_used):
         notes.append(f"Left out {counted(left_out, 'row')} outside the chosen range.")
 

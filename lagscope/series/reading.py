@@ -15,9 +15,10 @@ import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
-from lagscope.series.extraction import ROW_COUNT, Extract, choose_rows, extract, other_columns
+from lagscope.series.extraction import Extract, extract, other_columns
 from lagscope.series.limits import MAX_FILE_BYTES, check_shape, check_size
 from lagscope.series.options import Ambiguity, ReadOptions, Source
+from lagscope.series.steps.choosing import ROW_COUNT, choose_rows
 from lagscope.series.steps.codes import Suspect
 from lagscope.series.steps.formats import read_cells
 from lagscope.series.steps.panel import TOTAL
@@ -190,7 +191,7 @@ def _reading(parsed: Parsed, options: ReadOptions) -> Reading:
         columns,
         _used(parsed, options, found),
         parsed.panel.names if parsed.panel else (),
-        (*(column.name for column in parsed.numeric), *[ROW_COUNT] * is_log),
+        (*(column.name for column in (*parsed.numeric, *parsed.apart)), *[ROW_COUNT] * is_log),
         tuple(column.name for column in parsed.table.columns),
         parsed.cells.sheets,
         found.suspects,

@@ -212,6 +212,16 @@ def test_two_digit_years_lie_in_the_past():
     assert dates_read(months.strftime("%b-%y")) == list(months)
 
 
+@pytest.mark.parametrize(("form", "heading"), [("%H%M", "Time"), ("%H - %H", "Hours"), ("%H", "Hour of day")])
+def test_times_that_only_their_heading_shows(form, heading):
+    assert dates_read(HOURS.strftime(f"%F;{form}"), f"Date;{heading}") == list(HOURS)
+
+
+def test_months_that_a_spreadsheet_respelled_from_2001_on():
+    labels = [f"{date:%b-%y}" if date.year < 2001 else f"{date.year - 2000}-{date:%b}" for date in MONTHS]
+    assert dates_read(labels) == list(MONTHS)
+
+
 def test_hours_counted_to_24():
     labels = [f"{date:%F};{date.hour + 1}" for date in HOURS]
     assert dates_read(labels, "Date;Hour") == list(HOURS + pd.Timedelta(hours=1))

@@ -95,6 +95,15 @@ LAYOUTS = {
     + rows("A1,{d:%Y},M{d:%m},{v}")
     + "A1,2018,M13,5\nA1,2019,M13,6\n",
     "stacked": "2018,1\n2019,2\n2020,3\n2018 Q1,4\n2018 Q2,5\n" + rows("{d:%Y %b},{v}").upper(),
+    "year and period": "Year,Period,Sales\n" + rows("{d:%Y},{d.month},{v}"),
+    "two-digit year and month": "Year,Month,Sales\n" + rows("{d:%y},{d.month},{v}"),
+    "parts saved as decimals": "year,month,Sales\n" + rows("{d:%Y}.0,{d.month}.0,{v:.4E}"),
+    "year on a row of its own": "Month,Sales\n"
+    + "".join(f"{2018 + n // 12},\n" + rows("{d:%b},{v}", n, n + 12) for n in (0, 12, 24)),
+    "decimal year beside its parts": rows("{d:%Y};{d:%m};{d:%Y}.{d:%m}5; {v}; -1"),
+    "months turned into days": "Month,Sales\n" + rows("{d:%Y}-01-{d:%m},{v}"),
+    "whole lines quoted": '"Month,Sales"\n' + rows('"{d:%Y-%m},{v}"'),
+    "percent comments": "% Made up, 2021\n%\n% Year, Month,  Sales\n" + rows("  {d:%Y} {d.month:5}  {v:7}"),
     "grid": line("Year", *NAMES, "Total") + grid(after=[9999]),
     "grid of numbered months": line("Year", *range(1, 13)) + grid(),
     "grid without header": "  2018 2020\n" + grid("{:7}", " ") + "  -99.9\n  An index, made up\n",
@@ -155,6 +164,12 @@ def test_a_blank_in_aligned_text_does_not_shift_its_neighbour():
         + rows("{d:%Y-%m} {w:7} {v:7}", 6)
     )
     assert_is_the_series(read_series(text.encode(), value="Sales"))
+
+
+def test_tables_side_by_side_keep_their_own_dates():
+    source = Source("x", ("Date,Cost,,Date,Sales\n" + rows("{d:1999-%m-%y},{w},,{d:%F},{v}")).encode())
+    assert_is_the_series(read(source, ReadOptions(value="Sales")).series)
+    assert (read(source).value_names[:2], list(read(source).columns)) == (("Cost", "Sales"), [])
 
 
 def test_a_financial_year_runs_into_the_next_calendar_year():
@@ -289,6 +304,20 @@ class TestWithoutDates:
     def test_values_that_look_like_dates_stay_values(self, values):
         text = "Sold,Cost\n" + "".join(f"{value},{value / 7}\n" for value in values)
         assert list(read_series(text.encode()).data) == values
+
+    def test_numbered_steps_put_the_rows_in_order(self):
+        text = "Period,Sales\n" + "".join(rows("{n},{v}").splitlines(True)[::-1])
+        assert list(read_series(text.encode()).data) == VALUES
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "id,t,y\n" + rows("a,{n},{w}") + rows("b,{n},{v}"),
+            line(*(f"V{n}" for n in range(1, 38))) + line("a", *range(30)) + line("b", *VALUES),
+        ],
+    )
+    def test_many_series(self, text):
+        assert list(read_series(text.encode(), select="b").data) == VALUES
 
     def test_an_empty_line_is_a_gap(self):
         assert read_series(b"5\n7\n\n6\n9\n4\n").data.isna().tolist() == [

@@ -17,6 +17,7 @@ Positions = NDArray[np.int32]
 
 # The position of the empty text that pads short rows.
 ABSENT = 0
+_WORTH_SLICING = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,10 @@ class Cells:
         return is_filled(self.texts)[self.grid]
 
     def take(self, positions: Positions) -> pa.Array:
-        return self.texts.take(np.ascontiguousarray(positions).ravel())
+        positions = positions.ravel()
+        if len(positions) > _WORTH_SLICING and np.all(np.diff(positions) == 1):
+            return self.texts.slice(positions[0], len(positions))
+        return self.texts.take(positions)
 
     def row(self, number: int) -> list[str]:
         return list(self.take(self.grid[number]).to_pylist())
@@ -62,7 +66,20 @@ def pooled(columns: Sequence[pa.Array], loose: dict[int, list[str]]) -> tuple[pa
         taken + places
     )
     rest = pa.array(chain.from_iterable(loose.values()), pa.string())
-    return pc.utf8_trim_whitespace(pa.concat_arrays([pa.array([""]), *columns, rest])), grid
+    return pa.concat_arrays([_trimmed(texts) for texts in (pa.array([""]), *columns, rest)]), grid
+
+
+def _trimmed(texts: pa.Array) -> pa.Array:
+    """Looking at each text's first and last byte costs far less than trimming them all."""
+    _, offsets, content = texts.buffers()
+    if content is None or not content.size:
+        return texts
+    edges, signed = (
+        np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset),
+        np.frombuffer(content, np.int8),
+    )
+    lowest = min(signed.take(places, mode="clip").min(initial=127) for places in (edges[:-1], edges[1:] - 1))
+    return pc.utf8_trim_whitespace(texts) if lowest <= ord(" ") else texts
 
 
 def is_filled(cells: pa.Array) -> Flags:

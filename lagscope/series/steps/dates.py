@@ -1,5 +1,6 @@
 """A column of text read as dates. Whether the day or the month comes first is decided for the whole column."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -44,12 +45,16 @@ class Grain(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Dates:
-    """NaT where a cell is no date. When `has_years` is false, the years only keep the rows in order."""
+    """NaT where a cell is no date. When `has_years` is false, the years only keep the rows in order.
+
+    A column that `is_count` numbers the steps, and each is held as one day.
+    """
 
     stamps: Stamps
     grains: NDArray[np.int8] | None = None
     order: DateOrder | None = None
     has_years: bool = True
+    is_count: bool = False
     notes: tuple[str, ...] = ()
 
 
@@ -111,7 +116,7 @@ def _roles(shape: str, pattern: str) -> str:
         return ""
     others = ("ymd", "dmy", "mdy", "ydm", "ym", "my") if "n" * len(shape) != shape else ()
     if len(shape) == len(pattern) == 2 and "Y" not in shape:
-        others = ()
+        others = (pattern[::-1],) if "M" in shape else ()  # Excel turns Jan-01 into 1-Jan, and leaves Jan-99.
     for roles in (pattern, *others):
         if len(roles) == len(shape) and all(
             letter in _FITS[role] for letter, role in zip(shape, roles, strict=True)
@@ -207,16 +212,22 @@ def _choose(
             answers,
         )
     pattern, dates = running[0], readings[running[0]]
-    if pattern == "ym" and any(
-        len(cell) > 1 and cell[0].isdigit() and not cell[1].isdigit() for cell in texts
-    ):
-        return replace(dates, has_years=False, notes=())  # 1-01 to 3-12 count the years from 1.
-    if len(pattern) == 3 and (given or len(readings) > 1) and most:
+    if pattern in ("ym", "my") and _counts_years(texts, pattern):
+        return replace(dates, has_years=False, notes=())
+    if len(pattern) == 3 and (len(readings) > 1 or given in ("dmy", "mdy")) and most:
         note = (
             f"Read the dates {ORDER_NAMES[pattern]}: {quoted(text)} is {DAILY.label(dates.stamps[example])}."
         )
         return replace(dates, order=cast(DateOrder, pattern), notes=(note, *dates.notes))
     return dates
+
+
+def _counts_years(texts: list[str], pattern: str) -> bool:
+    """1-01 to 3-12, or 1-Jan to 3-Dec: the years are numbered from 1, and are not 2001 to 2003."""
+    starts = r"1\W+\w+" if pattern == "ym" else r"1\W+[^\W\d]+"
+    return any(re.fullmatch(starts, text) for text in texts) and not any(
+        re.fullmatch(r"\D+\d\d", text) for text in texts
+    )
 
 
 def _telling_row(readings: dict[str, Dates], pattern: str) -> int:

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from lagscope.errors import DataError
-from lagscope.series.limits import MAX_COLUMNS, MAX_POINTS, check_points, check_shape
+from lagscope.series.limits import MAX_CELLS, MAX_POINTS, check_points, check_shape
 from lagscope.series.options import ReadOptions
 from lagscope.series.steps.cells import Cells, pooled, spread
 from lagscope.series.steps.spelling import is_date, is_figure, is_number
@@ -51,9 +51,11 @@ ENCODINGS = {
 }
 CHARACTERS_JUDGED = 1_000_000
 LINES_JUDGED = 60
+FIRST_LINES = 3
 CELLS_JUDGED = 40
 NEARLY_ALL = 0.9
 
+_COMMENT = ("#", "%")
 _UNUSED = "\x1f"
 _WORD = re.compile(r'"[^"]*"|\S+')
 _PHRASE = re.compile(r'"[^"]*"|\S+(?: \S+)*')
@@ -62,14 +64,14 @@ _PHRASE = re.compile(r'"[^"]*"|\S+(?: \S+)*')
 def read_delimited(content: bytes, options: ReadOptions) -> Cells:
     text, encoding = _decode(content, options.encoding)
     lines = _judged_lines(text)
+    if sum(map(_is_wrapped, lines)) > NEARLY_ALL * len(lines):
+        text = re.sub(r'(?m)^"(.*)"$', r"\1", text).replace('""', '"')
+        lines = _judged_lines(text)
     separator = options.separator or _find_separator(lines)
     if separator not in SEPARATORS and not re.fullmatch(r"[!#-~]", separator):
         raise DataError(f"{quoted(separator)} cannot be a separator. Give one character, such as ';'.")
     width = _usual_width([_split(line, separator) for line in lines])
-    height = text.count("\n")
-    check_shape(height, width)
-    if width == 1 and height > 2 * MAX_POINTS and is_number(lines[-1]):
-        check_points(height)
+    _check_extent(text, width, lines)
     if separator in (" ", WIDE_SPACE):
         return Cells(*_read_spaced(text, separator, lines, width), separator, encoding)
     mark = _UNUSED if separator == ONE_COLUMN else separator
@@ -77,6 +79,16 @@ def read_delimited(content: bytes, options: ReadOptions) -> Cells:
     return Cells(
         *pooled(columns, {row: _split(line, separator) for row, line in loose.items()}), separator, encoding
     )
+
+
+def _check_extent(text: str, width: int, lines: list[str]) -> None:
+    """Refuse before any cell is made. Counting the lines of a file that cannot be too large is wasted time."""
+    check_shape(1, width)
+    if width == 1 or len(text) * width > MAX_CELLS:
+        height = text.count("\n")
+        check_shape(height, width)
+        if width == 1 and height > 2 * MAX_POINTS and is_number(lines[len(lines) // 2]):
+            check_points(height)
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -105,9 +117,20 @@ def _judged_lines(text: str) -> list[str]:
     """Lines from all over the start of the file, where possible those that could be data."""
     stop = text.find("\n", CHARACTERS_JUDGED)
     lines = text[: stop if stop > 0 else None].split("\n")
-    lines = [lines[row] for row in spread(len(lines), 20 * LINES_JUDGED) if lines[row].strip()] or ["-"]
-    lines = [line for line in lines if not line.lstrip().startswith("#")] or lines
-    return [lines[row] for row in spread(len(lines), LINES_JUDGED)]
+    lines = [line for line in _spread(lines, 20 * LINES_JUDGED) if line.strip()] or ["-"]
+    return _spread([line for line in lines if not line.lstrip().startswith(_COMMENT)] or lines, LINES_JUDGED)
+
+
+def _is_wrapped(line: str) -> bool:
+    """A spreadsheet that held each line in one cell saves it inside quotation marks."""
+    return bool(re.fullmatch(r'"(?:[^"]|"")*"', line) and re.search(r"[,;\t]", line)) and not is_figure(
+        line[1:-1]
+    )
+
+
+def _spread(lines: list[str], count: int) -> list[str]:
+    """The first lines, where the headings are, and others from all over."""
+    return [lines[row] for row in np.union1d(spread(len(lines), count), np.arange(len(lines))[:FIRST_LINES])]
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -138,7 +161,17 @@ def _find_separator(lines: list[str]) -> str:
             (mark for mark in "\t;|," if sum(mark in line for line in lines) > len(lines) / 2), ONE_COLUMN
         )
     separator = next(mark for mark, score in scores.items() if score >= NEARLY_ALL * best)
+    if separator == WIDE_SPACE and not _has_spaces_in_cells(lines, scores):
+        separator = " "
     return ONE_COLUMN if _is_one_column(lines, separator) else separator
+
+
+def _has_spaces_in_cells(lines: list[str], scores: dict[str, float]) -> bool:
+    """Whether single spaces would cut up the rows, or headings that wider spaces keep whole."""
+    wide = [_split(line, WIDE_SPACE) for line in lines]
+    width = _usual_width(wide)
+    has_headings = any(len(row) == width and not any(map(is_figure, row)) for row in wide)
+    return has_headings or scores[WIDE_SPACE] > scores[" "]
 
 
 def _score(lines: list[str], separator: str) -> float:
@@ -149,7 +182,7 @@ def _score(lines: list[str], separator: str) -> float:
     return weight * sum(
         sum(map(str.isdigit, cell))
         for row in rows
-        if len(row) > 1 and (len(row) == width or separator not in " ,")
+        if len(row) > 1 and (len(row) == width or separator in "\t;|")
         for cell in row[:CELLS_JUDGED]
         if is_figure(cell.strip())
     )
@@ -182,7 +215,7 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], dict[
     if f'{separator} "' in text[:CHARACTERS_JUDGED]:
         text = text.replace(f'{separator} "', f'{separator}"')
     content = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
-    names = [str(number) for number in range(min(width, MAX_COLUMNS))]
+    names = [str(number) for number in range(width)]
     table = arrow_csv.read_csv(
         pa.BufferReader(content),
         arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
@@ -211,8 +244,8 @@ def _read_spaced(text: str, separator: str, judged: list[str], width: int) -> tu
     by_position = _aligner(judged, word, width)
     rows = {}
     for number, line in enumerate(text.split("\n")):
-        is_comment = line.lstrip().startswith("#")
-        line = line.replace("#", " ", 1) if is_comment else line
+        is_comment = line.lstrip().startswith(_COMMENT)
+        line = re.sub(r"[#%]|,(?= )", " ", line, count=0 if ", " in line else 1) if is_comment else line
         cells = _split(line, separator) if '"' in line or separator != " " else line.split()
         if len(cells) != width and by_position:
             cells = by_position(line) or cells

@@ -38,12 +38,28 @@ def read_moments(cells: pa.Array, order: DateOrder | None, clocks: pa.Array | No
         cells, own_clocks = _split(plain(cells), texts)
         clocks = own_clocks if clocks is None else clocks
     dates = dates or read_dates(cells, order)
-    return _on_local_days(dates if clocks is None else _with_clocks(dates, clocks))
+    return _on_local_days(_unswapped(dates) if clocks is None else _with_clocks(dates, clocks))
 
 
 def without_zero_decimals(cells: pa.Array) -> pa.Array:
     """Whole numbers are often saved as 1980.0."""
     return pc.replace_substring_regex(plain(cells), r"^(\d+)[.,]0+$", r"\1")
+
+
+def _unswapped(dates: Dates) -> Dates:
+    """1 to 12 January, year after year, are months that a spreadsheet has turned into days."""
+    is_dated = ~np.isnat(dates.stamps)
+    for rows in (slice(100), slice(None)):
+        stamps = dates.stamps[rows][is_dated[rows]]
+        days = np.unique((stamps - stamps.astype("datetime64[Y]")).view(np.int64))
+        if not np.isin(days, np.arange(12) * DAY).all():
+            return dates
+    years = dates.stamps.astype("datetime64[Y]")
+    if len(days) < 12 or len(np.unique(years[is_dated])) < 3:
+        return dates
+    months = (dates.stamps - years).astype("timedelta64[D]").view("timedelta64[M]")
+    note = "The dates run from 1 to 12 January of each year, so the day was taken for the month."
+    return Dates((years + months).astype(STAMP), notes=(note,))
 
 
 def _on_local_days(dates: Dates) -> Dates:

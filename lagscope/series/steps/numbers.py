@@ -22,6 +22,7 @@ UNLIKE = 3.0
 MULTIPLIERS = {"K": 1e3, "k": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
 
 _OTHER: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 _IN_DOUBT = re.compile(r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$")
 _SIMPLE = {
     ".": r"^[-+]?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?([eE][-+]?\d\d?)?$",
@@ -199,7 +200,7 @@ def _read_simple(cells: pa.Array, decimal: DecimalMark) -> Array:
 
 def _read_odd(text: str, decimal: DecimalMark) -> tuple[float, str]:
     """The value, and any letters after it."""
-    found = NUMBER.fullmatch(text) if len(text) <= LONGEST_FIGURE else None
+    found = NUMBER.fullmatch(text.translate(_FULL_WIDTH)) if len(text) <= LONGEST_FIGURE else None
     digits = re.sub(r"[\s'’]", "", found["digits"]) if found else ""
     if (
         not found

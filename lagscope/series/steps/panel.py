@@ -43,6 +43,11 @@ class Panel:
         rows, edges = self._sorted
         return rows[edges[member] : edges[member + 1]]
 
+    def first_of_fair_length(self) -> int:
+        """So that a label mistyped on one row does not become the series."""
+        lengths = np.bincount(self.members)
+        return int(np.argmax(lengths >= min(FEWEST_ROWS, lengths.max())))
+
     def labels(self, column: Column) -> list[str]:
         """What the column holds on each series' first row."""
         rows, edges = self._sorted

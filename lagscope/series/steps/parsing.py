@@ -7,20 +7,22 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lagscope.series.calendar import DAY, Integers
+from lagscope.series.calendar import Integers
 from lagscope.series.options import Ambiguity, ReadOptions, Source
 from lagscope.series.steps.cells import Cells, plain, sample
 from lagscope.series.steps.codes import find_suspects
 from lagscope.series.steps.formats import read_cells
+from lagscope.series.steps.labels import Head
 from lagscope.series.steps.numbers import Habits, Numbers, holds_numbers, mark_shown, read_numbers
 from lagscope.series.steps.panel import Panel, column_holding, find_keys, group
 from lagscope.series.steps.reshape import shape_table
 from lagscope.series.steps.rows import dated_rows, undated_rows
 from lagscope.series.steps.table import Column, Table, find_layout
-from lagscope.series.steps.timeline import Timeline, find_timeline, role_of
-from lagscope.series.steps.words import LABEL_WORDS, is_about_time, value_rank, words_of
+from lagscope.series.steps.timeline import Timeline, find_timeline
+from lagscope.series.steps.words import value_rank
 
 COLUMNS_JUDGED = 30
+ROWS_JUDGED = 400
 _BLANKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A")
 
 
@@ -38,7 +40,7 @@ class Parsed:
 
     @cached_property
     def undated(self) -> list[Column]:
-        related = self.timeline.related if self.timeline else ()
+        related = set(self.timeline.related if self.timeline else ())
         return [column for column in self.table.columns if column not in related]
 
     @cached_property
@@ -81,11 +83,19 @@ class Parsed:
         columns = [column for column in self.others if column not in self.table.labels]
         return [column for column in columns if holds_numbers(self._data_cells(column))]
 
+    @property
+    def apart(self) -> list[Column]:
+        """The numeric columns of tables beside this one. Choosing one as the value reads its table instead."""
+        columns = self.timeline.apart if self.timeline else ()
+        return [column for column in columns if holds_numbers(column.cells)]
+
     @cached_property
     def measures(self) -> list[Column]:
         """The numeric columns that could be series: not row numbers, codes, flags or parts of the date."""
         head = self.numeric[:COLUMNS_JUDGED]
-        return [column for column in head if not self._is_label(column)] + self.numeric[COLUMNS_JUDGED:]
+        return [
+            column for column in head if not self._head(column).is_label(len(self.numeric) == 1)
+        ] + self.numeric[COLUMNS_JUDGED:]
 
     def likeliest_value(self) -> Column | None:
         return min(self.measures, key=lambda column: value_rank(column.name), default=None)
@@ -133,49 +143,17 @@ class Parsed:
         elsewhere = mark_shown(texts) if self.cells.separator else "."
         return Habits(self.options.decimal, elsewhere, self.cells.separator, is_local)
 
-    def _head(self, column: Column) -> np.ndarray:
-        """The first whole numbers of a column; nothing if it has others."""
-        texts = plain(column.cells.take(self.rows[:400])).to_pylist()
-        is_whole = all(text.removeprefix("-").isdecimal() and len(text) < 18 for text in texts)
-        return np.array([int(text) for text in texts] if is_whole else [], dtype=np.int64)
+    def _head(self, column: Column) -> Head:
+        rows = self.rows[:ROWS_JUDGED]
+        dates = self.timeline.dates if self.timeline else None
+        return Head(
+            column,
+            plain(column.cells.take(rows)).to_pylist(),
+            dates.stamps[rows] if dates and dates.has_years else None,
+        )
 
     def _is_row_number(self, column: Column) -> bool:
-        is_first = column is self.table.columns[0] and len(self.numeric) > 1
-        return is_first and (not column.is_named or self._is_named_as_label(column)) and self._counts(column)
-
-    def _counts(self, column: Column) -> bool:
-        steps = np.diff(self._head(column))
-        return len(steps) > 1 and bool(np.mean(np.abs(steps) == 1) > 0.9 and abs(np.sign(steps).mean()) > 0.9)
-
-    def _is_named_as_label(self, column: Column) -> bool:
-        words = words_of(column.name)
-        return bool(words) and (
-            words[-1] in LABEL_WORDS - {"index", "number", "num"} or set(words) <= LABEL_WORDS
-        )
-
-    def _is_label(self, column: Column) -> bool:
-        head = self._head(column)
-        steps = np.diff(head)
-        if not len(steps):
-            return False
-        if self._counts(column) or (self._is_named_as_label(column) and np.all(steps >= 0)):
-            return True
-        if self.timeline and np.ptp(head) > 0:
-            moments = self.timeline.dates.stamps[self.rows[:400]].view(np.int64)
-            time_steps = np.diff(moments)
-            is_running_number = np.all(steps >= 0) and np.median(steps) <= 1 and np.median(time_steps) < DAY
-            is_day_count = np.array_equal(steps * DAY, time_steps)
-            if is_running_number or is_day_count:
-                return True
-        is_part_of_date = (
-            role_of(column) not in ("number", "")
-            and bool(words_of(column.name))
-            and is_about_time(column.name)
-        )
-        is_flag = (head.min() >= 0 and head.max() <= 1) or np.ptp(head) == 0
-        return (
-            len(self.numeric) > 1 and (is_part_of_date or is_flag or self._is_named_as_label(column))
-        ) or (words_of(column.name)[-1:] == ["id"])
+        return column is self.table.columns[0] and len(self.numeric) > 1 and self._head(column).numbers_rows()
 
 
 def parse(source: Source, options: ReadOptions) -> Parsed:

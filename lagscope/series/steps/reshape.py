@@ -12,6 +12,7 @@ from lagscope.series.calendar import Integers
 from lagscope.series.spacing import coverage
 from lagscope.series.steps.cells import Cells, Positions, distinct, sample
 from lagscope.series.steps.dates import read_dates
+from lagscope.series.steps.roles import is_year, role_of
 from lagscope.series.steps.spelling import is_date, is_figure, is_number, spell_clock, spell_date
 from lagscope.series.steps.table import (
     Column,
@@ -22,10 +23,10 @@ from lagscope.series.steps.table import (
     note_rows_above,
     unique_names,
 )
-from lagscope.series.steps.timeline import is_year, role_of
 from lagscope.series.wording import counted, named
 
 FEWEST_ACROSS = 3
+FEWEST_STEPS_ACROSS = 24
 ROWS_JUDGED = 200
 EVEN_ENOUGH = 0.6
 _NUMBERED_PARTS = {4: "Quarter", 12: "Month", 31: "Day", 24: "Hour", 52: "Week", 53: "Week"}
@@ -58,7 +59,7 @@ def _find_across(cells: Cells, layout: Layout) -> Across | None:
         return None
     # Headings that are figures are taken for the first rows of data.
     rows = [int(row) for row in (*layout.above[::-1][:3], *layout.body[:2]) if row < layout.body[-1]]
-    for find in (_parts_across, _dates_across):
+    for find in (_parts_across, _dates_across, _steps_across):
         for row in rows:
             below = layout.body[np.searchsorted(layout.body, row, "right") :][:ROWS_JUDGED]
             if across := find(cells, row, cells.row(row), below):
@@ -121,6 +122,17 @@ def _parts_across(cells: Cells, row: int, texts: list[str], below: Integers) -> 
     return Across(row, places, ((name, labels),)) if _has_dates_down(cells, below, places) else None
 
 
+def _steps_across(cells: Cells, row: int, texts: list[str], below: Integers) -> Across | None:
+    """A named series on each row, under many headings that count, such as V2, V3, V4."""
+    found = [re.fullmatch(r"[^\W\d]{0,5}([0-9]{1,5})", text) for text in texts]
+    places = np.flatnonzero([match is not None for match in found])[1 if found[0] else 0 :]
+    steps = [int(match[1]) for match in found if match][-len(places) :]
+    if len(places) < FEWEST_STEPS_ACROSS or np.any(np.diff(steps) != 1):
+        return None
+    is_named = not any(is_number(text) or is_date(text) for text in sample(cells.take(cells.grid[below, 0])))
+    return Across(row, places, (("Step", [str(step) for step in steps]),)) if is_named else None
+
+
 def _has_dates_down(cells: Cells, below: Integers, places: Integers) -> bool:
     for place in range(min(places[0], 10)):
         texts = sample(cells.take(cells.grid[below, place]))
@@ -161,6 +173,8 @@ def _bare_grid(cells: Cells, layout: Layout) -> Across | None:
 def _melt(cells: Cells, layout: Layout, across: Across, notes: list[str]) -> Table:
     body = layout.body[layout.body > across.row]
     body = body[cells.filled[np.ix_(body, across.places)].any(axis=1)]
+    if across.row < 0:  # Such files often open with their first and last year.
+        body = body[cells.filled[np.ix_(body, across.places)].all(axis=1).argmax() :]
     if not len(body):
         raise DataError("The file has dates as columns, but no values under them. Choose one with numbers.")
     headings = cells.row(across.row) if across.row >= 0 else [""] * cells.grid.shape[1]
@@ -202,7 +216,7 @@ def _note_turned(across: Across, others: list[str], notes: list[str]) -> None:
         notes.append("Took the twelve columns after the year as January to December.")
     else:
         notes.append(
-            f"Read the {counted(len(labels), name.lower())} across the columns, {' to '.join(ends)}, as dates."
+            f"Read the {counted(len(labels), name.lower())} across the columns, {' to '.join(ends)}."
         )
     if others := [heading for heading in others if heading]:
         notes.append(f"Left out the columns {named(others, 6)}, which are not among those dates.")

@@ -32,7 +32,7 @@ def dated_rows(table: Table, timeline: Timeline, notes: list[str]) -> Integers:
     if len(rows) == len(is_dated):
         return rows
     undated = np.flatnonzero(~is_dated)
-    _check_dates(table, timeline, undated[undated < rows[-1]], len(rows))
+    _check_dates(table, timeline, undated, rows)
     end = _end_of_first_table(table, timeline.dates, is_dated)
     if end < len(is_dated):
         notes.append(
@@ -103,20 +103,20 @@ def _note_skipped(table: Table, rows: Integers, where: str, notes: list[str]) ->
         notes.append(f"Skipped {counted(count, 'row')} {where}, {lead} {table.rows[rows[0]]:,}: {example}.")
 
 
-def _check_dates(table: Table, timeline: Timeline, undated: Integers, dated: int) -> None:
+def _check_dates(table: Table, timeline: Timeline, undated: Integers, dated: Integers) -> None:
     if (len(timeline.columns) > 1 and table.is_turned) or not len(undated):
         return  # A grid has cells for days that do not exist, such as 30 February.
     judged = [(row, " ".join(_texts(timeline.columns, row))) for row in undated[:ROWS_JUDGED]]
     bad = [
         (row, text)
         for row, text in judged
-        if (is_date(text) or not text or re.search(r"\d", text))
+        if (is_date(text) or (row < dated[-1] and (not text or re.search(r"\d", text))))
         and not TOTAL.search(" ".join(_texts(table.columns, row)))
         and any(
             map(is_number, _texts(tuple(c for c in table.columns[:20] if c not in timeline.columns), row))
         )
     ]
-    allowed = max(2, BAD_DATES * dated) if any(text for _, text in bad) else max(2, dated / 2)
+    allowed = max(2, BAD_DATES * len(dated)) if any(text for _, text in bad) else max(2, len(dated) / 2)
     if len(bad) * len(undated) / len(judged) > allowed:
         row, text = next((pair for pair in bad if pair[1]), bad[0])
         cause = (

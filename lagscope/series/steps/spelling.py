@@ -21,9 +21,10 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 CLOCK = re.compile(
-    r"""(?i)(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?|(?=\s*[ap]\.?m))
+    r"""(?i)(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?|(?=\s*[ap]\.?m))
     \s*(?P<half>[ap](?=\.?m\b))?(?:\.?m\b\.?)?
-    (?:\s*(?:utc|gmt)?(?P<zone>z|[-+]\d\d(?::?\d\d)?)\b(?!\s*[:.]))?(?:\s*[-–(a-z].*)?""",
+    (?:\s*(?:utc|gmt)?(?P<zone>z|[-+]\d\d(?::?\d\d)?)\b(?!\s*[:.]))?
+    (?:\s*(?:[-–]|to\b)[-\d\s./:]+(?:[ap]m)?)?(?:\s*(?:[a-z]{1,4}|\([a-z/ ]+\)))?""",
     re.VERBOSE,
 )
 _CLOCK_START = re.compile(
@@ -54,7 +55,8 @@ def is_number(text: str) -> bool:
 
 def is_date(text: str) -> bool:
     """Whether a cell could only be meant as a date. Bare numbers such as 1980 or 198001 are not."""
-    spelled = spell_date(split_clock(text)[0]) if len(text) <= LONGEST_FIGURE else None
+    day, clock = split_clock(text) if len(text) <= LONGEST_FIGURE else ("", "")
+    spelled = spell_date(day) if day and (not clock or spell_clock(clock)) else None
     if spelled is None or (len(spelled.shape) == 1 and spelled.shape != "Y"):
         return False
     return not is_number(text) or spelled.shape.strip("Yn") != "" or text.endswith("年")
@@ -89,7 +91,7 @@ def spell_clock(text: str) -> tuple[int, int | None] | None:
     if not found:
         return None
     hour, minute = int(found["hour"]), int(found["minute"] or 0)
-    second = float((found["second"] or "0").replace(",", "."))
+    second = float(found["second"] or 0)
     if hour > 24 or minute > 59 or second > 60:
         return None
     if found["half"]:
@@ -128,6 +130,13 @@ def spell_date(text: str) -> Spelled | None:
             return None
         shape += letters
         numbers += parts
+    if shape in (
+        "MMY",
+        "YMM",
+        "MMn",
+    ):  # A span such as Jan-Mar is dated by its last month, which has the year.
+        del numbers[shape.index("M")]
+        shape = shape.replace("MM", "M")
     if mark == "w" and len(shape) == 3:  # "Week ending 5 Jan 2020"
         mark = ""
     is_sound = (

@@ -44,7 +44,7 @@ FILLERS = _words(
 )
 PART_MARKS = {
     **dict.fromkeys(_words("q qtr quarter quartal t tri trim trimestre k kv"), "quarter"),
-    **dict.fromkeys(_words("m month"), "month"),
+    **dict.fromkeys(_words("m mm month"), "month"),
     **dict.fromkeys(_words("w wk week kw"), "week"),
     **dict.fromkeys(_words("h s half sem semester"), "half"),
 }
@@ -65,6 +65,7 @@ _TARGET_WORDS = _words(
     "y value values target valor valeur wert valore obs_value close ultimo zuletzt schluss dernier"
 )
 _AMOUNT_WORDS = _words("sales cnt count total demand revenue quantity qty units amount")
+STEP_WORDS = _words("t step obs observation period time day week month quarter year hour")
 LABEL_WORDS = _words("id code no nr num number index rownames row rownum unnamed instant key sku zip flag")
 # Amounts of these do not add up, so the repeats of a date are averaged.
 LEVEL_WORDS = _words(
