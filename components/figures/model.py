@@ -20,21 +20,30 @@ _LEFT, _RIGHT = (0, 0.46), (0.54, 1)
 _TOP, _MIDDLE, _BOTTOM = (0.57, 1), (0.355, 0.54), (0, 0.27)
 _LEAST_CORRELATION_RANGE = 0.0125
 _MANY_LAGS = 60
+_RECENT_ROWS, _RECENT_SEASONS = 300, 6
 # The pixels that the stems of a panel share, and the most that one takes.
 _STEM_PIXELS, _WIDEST_STEM = 170, 6
 
 
-def overview_figure(diagnosis: Diagnosis, forecast: pd.DataFrame | None = None) -> Figure:
-    """`forecast` has the columns of `Fit.forecast`, at the 95% level."""
-    fit = diagnosis.fit
-    data, residuals = fit.series.data, fit.residuals
+def recent_rows(diagnosis: Diagnosis) -> int | None:
+    """How much of a long series to draw so that the fit and the forecast can be made out. None for all."""
+    rows = max(_RECENT_ROWS, _RECENT_SEASONS * diagnosis.period)
+    return rows if len(diagnosis.fit.series) > 2 * rows else None
+
+
+def overview_figure(
+    diagnosis: Diagnosis, forecast: pd.DataFrame | None = None, rows: int | None = None
+) -> Figure:
+    """`forecast` has the columns of `Fit.forecast`, at 95%. Only the latest `rows` are drawn over time."""
+    fit, latest = diagnosis.fit, slice(rows and -rows, None)
+    data, fitted, residuals = (part.iloc[latest] for part in (fit.series.data, fit.fitted, fit.residuals))
     scale = fit.spec.transform.label
     traces = [
         *history(data, "Actual"),
-        base.line(fit.fitted.index, fit.fitted, "Fitted, one step ahead", base.FITTED, 1.2),
+        base.line(fitted.index, fitted, "Fitted, one step ahead", base.FITTED, 1.2),
         *([] if forecast is None else _preview(forecast)),
         *history(residuals, "Residual", base.MUTED, showlegend=False, **on_panel(2)),
-        *_spike(diagnosis),
+        *_spike(diagnosis, residuals),
         *_correlations(diagnosis.acf, diagnosis.band, "ACF", 3),
         *_correlations(diagnosis.pacf, diagnosis.band, "PACF", 4),
     ]
@@ -79,10 +88,10 @@ def _preview(forecast: pd.DataFrame) -> list[Json]:
     ]
 
 
-def _spike(diagnosis: Diagnosis) -> list[Json]:
-    if diagnosis.spike is None:
+def _spike(diagnosis: Diagnosis, residuals: pd.Series) -> list[Json]:
+    if diagnosis.spike is None or diagnosis.spike.date < residuals.index[0]:
         return []
-    point = diagnosis.fit.residuals.loc[[diagnosis.spike.date]]
+    point = residuals.loc[[diagnosis.spike.date]]
     return [base.markers(point.index, point, "Possible outlier", base.ALERT, 9, "circle-open", **on_panel(2))]
 
 

@@ -41,7 +41,7 @@ def strip() -> DeltaGenerator:
 
 def show(work: Workspace, diagnosis: Diagnosis) -> None:
     check, advice = correlation_check(diagnosis), next_step(diagnosis, _no_better(work, diagnosis))
-    flag = LIGHTS["caution"] if diagnosis.boundary or not diagnosis.fit.converged else _ONWARD
+    flag = LIGHTS["caution"] if advice.warns else _ONWARD
     st.markdown(f"{lit(check, check.sentence)}  \n{flag} {text.markdown(advice.sentence)}", width="stretch")
     _action(work, diagnosis, advice)
     st.container(width=_CRITERIA_WIDTH, key="model_criteria").markdown(_criteria(work, diagnosis.fit))
@@ -71,7 +71,7 @@ def _action(work: Workspace, diagnosis: Diagnosis, advice: Advice) -> None:
         regressors.opener(advice.action, "Outliers", date=diagnosis.spike.date)
     elif advice.remedy == "seasonal regressors":
         regressors.opener(advice.action, "Calendar")
-    else:
+    elif diagnosis.ljung_box.passes and not advice.warns:
         st.page_link(navigation.page("forecast"))
 
 

@@ -10,7 +10,7 @@ from components.chart import chart
 from components.compare.finding import find_button
 from components.compare.pinning import pin_button
 from components.figures import diagnostics as figures
-from components.figures.model import HEIGHT, overview_figure, unfitted_figure
+from components.figures.model import HEIGHT, overview_figure, recent_rows, unfitted_figure
 from components.model import details, trail
 from components.model.numbers import estimate, number, table
 from components.model.verdict import lit
@@ -61,21 +61,28 @@ def show(work: Workspace, diagnosis: Diagnosis | None) -> None:
     names = ["Fit", *views, "Trail"]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="model_tools"):
         tabs = st.tabs(names, key="model_view", on_change="rerun")
+        name = next(name for name, tab in zip(names, tabs, strict=True) if tab.open)
+        rows = _rows_to_draw(diagnosis) if diagnosis and name == "Fit" else None
         find_button(work, type="tertiary")
         if diagnosis:
             pin_button(work, key="pin_model", type="tertiary")
-    name = next(name for name, tab in zip(names, tabs, strict=True) if tab.open)
     # Below the tabs, not in them: a tab's panel searches its content for a focus target on every change.
     with st.container(key="model_panel"), guard.sentences():
         if name == "Fit":
-            _overview(work, diagnosis)
+            _overview(work, diagnosis, rows)
         elif name == "Trail":
             trail.show(work, diagnosis is not None)
         elif diagnosis:
             views[name](work, diagnosis)
 
 
-def _overview(work: Workspace, diagnosis: Diagnosis | None) -> None:
+def _rows_to_draw(diagnosis: Diagnosis) -> int | None:
+    rows = recent_rows(diagnosis)
+    whole = f"Draw all {len(diagnosis.fit.series):,} points"
+    return None if rows and st.toggle(whole, key="whole_history", persist_state="session") else rows
+
+
+def _overview(work: Workspace, diagnosis: Diagnosis | None, rows: int | None) -> None:
     picture, words = st.columns(_PICTURE_AND_WORDS)
     if diagnosis is None:
         with picture:
@@ -87,7 +94,7 @@ def _overview(work: Workspace, diagnosis: Diagnosis | None) -> None:
     except LagscopeError as error:
         note = f"\n\n:small[:gray[No forecast preview. {text.markdown(error)}]]"
     with picture:
-        chart(overview_figure(diagnosis, forecast), key="model_fit")
+        chart(overview_figure(diagnosis, forecast, rows), key="model_fit", revision=rows)
     words.container(height=HEIGHT, border=False, key="model_terms").markdown(
         f"{_coefficient_table(fit)}\n\n{_breakable(backshift(fit))}\n\n:small[:gray[{_summary(fit)}]]{note}"
     )

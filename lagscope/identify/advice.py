@@ -39,6 +39,8 @@ class Advice:
     remedy: Remedy = "none"
     action: str = ""
     spec: Spec | None = None
+    # The sentence is about a fault of the estimates, which white residuals do not excuse.
+    warns: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
         return Advice(f"The series {what}, so the forecast simply continues it.")
     # A boundary fit often scores better than its simpler model, so that one is offered whatever its score.
     if (edge := diagnosis.boundary) and not edge.needs_regressors:
-        return _try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler)
+        return replace(_try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler), warns=True)
+    if not diagnosis.fit.converged:
+        return Advice("The optimiser did not settle on a maximum. Lower the orders.", warns=True)
     for rule in (_difference, _stabilise, _add_term, _drop_term, _other_remedies):
         try:
             for advice in rule(diagnosis):
@@ -157,9 +161,9 @@ def _add_term(diagnosis: Diagnosis) -> Iterator[Advice]:
 def _with_term(spec: Spec, order: str, lag: int) -> Spec | None:
     field, present = POLYNOMIALS[order], getattr(spec, order)
     lags = getattr(spec, field)
-    if lag in lags:
+    if lag in lags and not is_subset(lags):
         lag = present + 1
-    if lag > HIGHEST_ORDERS[order]:
+    if lag in lags or lag > HIGHEST_ORDERS[order]:
         return None
     added = range(present + 1, lag + 1) if 0 < lag - present <= NEARBY_LAGS else [lag]
     return replace(spec, **{field: tuple(sorted({*lags, *added}))})
@@ -185,7 +189,7 @@ def _other_remedies(diagnosis: Diagnosis) -> Iterator[Advice]:
         sentence = (
             f"{diagnosis.boundary.reason} The forecast is usable; seasonal regressors would be simpler."
         )
-        yield Advice(sentence, "seasonal regressors", "Open regressors")
+        yield Advice(sentence, "seasonal regressors", "Open regressors", warns=True)
     if diagnosis.spread and diagnosis.spread.shifts and diagnosis.fit.nobs >= FEWEST_FOR_WINDOW:
         sentence = f"Recent errors are {diagnosis.spread.ratio:.2g} times as large as early ones"
         yield Advice(
@@ -202,8 +206,6 @@ def _conclusion(diagnosis: Diagnosis) -> str:
         return "With so little data, keep the model small."
     if not diagnosis.ljung_box.passes:
         return "No single term is likely to remove it. Try the search, or regressors for another season."
-    if not diagnosis.fit.converged:
-        return "The optimiser did not settle on a maximum. Lower the orders."
     if test.rejects:
         return "With this much data every model fails the test; more terms would hardly change the forecast."
     return "Nothing calls for another term. Pin this model, or go on to the forecast."

@@ -118,4 +118,18 @@ def test_the_next_step_subset_lags_and_the_trail(with_model):
 def test_a_residual_spike_leads_to_the_outlier_search(with_model):
     tab = with_model(Spec.of((0, 0, 0)), hourly(arma(200, seed=1) + 9 * np.eye(1, 200, 100)[0]))
     tab.click("Treat as an outlier")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("2015-01-05 04:00")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("1 outlier")
+    expect(tab.click("Accept all").keyed("model_terms")).to_contain_text("pulse 2015-01-05 04:00")
+
+
+def test_a_long_series_opens_on_its_end_and_keeps_its_extremes_when_drawn_whole(with_model):
+    values = arma(5000, seed=1)
+    values[1234] = 4.4
+    tab = with_model(Spec.of((0, 0, 0)), hourly(values))
+    drawn = "plot => Array.from(plot._fullData[0].y)"
+    np.testing.assert_allclose(tab.plot().evaluate(drawn), values[-300:], atol=1e-4)
+    with tab.rerun():
+        tab.main.get_by_text("Draw all 5,000 points").click()
+    whole = tab.plot().evaluate(drawn)
+    assert 300 < len(whole) < 2000
+    assert (min(whole), max(whole)) == pytest.approx((values.min(), 4.4), abs=1e-4)
