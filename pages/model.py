@@ -11,7 +11,7 @@ diagnosis = None
 with verdict.strip(), guard.sentences():
     diagnosis = views.diagnose(work)
     verdict.show(work, diagnosis)
-places = neighbours.reserve(columns, diagnosis and diagnosis.fit)
+places = neighbours.reserve(columns, diagnosis.fit if diagnosis else None)
 views.show(work, diagnosis)
 
 if diagnosis:

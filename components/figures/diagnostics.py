@@ -60,7 +60,7 @@ def theory_figure(diagnosis: Diagnosis, sample: Correlogram) -> Figure:
     traces: list[Json] = []
     layout: Json = {"legend": {"traceorder": "normal"}}
     for panel, (name, observed, band, theory, up) in enumerate(panels, start=1):
-        shared = on_panel(panel) | ({} if panel == 1 else {"showlegend": False})
+        shared: Json = on_panel(panel) | ({} if panel == 1 else {"showlegend": False})
         dots = {"mode": "lines+markers", "marker": {"size": 6 if count < 100 else 3}}
         traces += [
             *base.band(

@@ -74,7 +74,7 @@ def _period_shortcuts(work: Workspace, spec: Spec) -> None:
         periods,
         key=f"periods_{work.revision}",
         value=spec.m if spec.m in periods else None,
-        store=lambda m: m and work.set_orders(m=m),
+        store=lambda m: work.set_orders(m=m or spec.m),
         format_func=lambda m: "none" if m == 1 else str(m),
         label_visibility="collapsed",
         size="small",

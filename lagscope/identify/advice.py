@@ -9,7 +9,7 @@ import numpy as np
 from lagscope.errors import ModelError
 from lagscope.identify.choices import POLYNOMIALS
 from lagscope.model.diagnostics import SMALL_CORRELATION, Diagnosis
-from lagscope.model.spec import MAX_DIFFERENCES, Spec, is_subset
+from lagscope.model.spec import MAX_DIFFERENCES, Lags, Spec, is_subset
 from lagscope.series.transforms import IDENTITY, LOG
 
 # The sliders' range. Advice never leaves it.
@@ -159,14 +159,17 @@ def _add_term(diagnosis: Diagnosis) -> Iterator[Advice]:
 
 
 def _with_term(spec: Spec, order: str, lag: int) -> Spec | None:
-    field, present = POLYNOMIALS[order], getattr(spec, order)
-    lags = getattr(spec, field)
+    lags, present = getattr(spec, POLYNOMIALS[order]), getattr(spec, order)
     if lag in lags and not is_subset(lags):
         lag = present + 1
     if lag in lags or lag > HIGHEST_ORDERS[order]:
         return None
     added = range(present + 1, lag + 1) if 0 < lag - present <= NEARBY_LAGS else [lag]
-    return replace(spec, **{field: tuple(sorted({*lags, *added}))})
+    return _with_lags(spec, order, tuple(sorted({*lags, *added})))
+
+
+def _with_lags(spec: Spec, order: str, lags: Lags) -> Spec:
+    return replace(spec, **{POLYNOMIALS[order]: lags})  # type: ignore[arg-type]
 
 
 def _drop_term(diagnosis: Diagnosis) -> Iterator[Advice]:
@@ -174,8 +177,8 @@ def _drop_term(diagnosis: Diagnosis) -> Iterator[Advice]:
     sizes = diagnosis.fit.coefficients["z"].abs().to_numpy()
     ends = np.cumsum([len(lags) for lags in spec.polynomials]) - 1
     candidates = [
-        (sizes[end], spec.arma_names[end], replace(spec, **{field: lags[:-1]}))
-        for field, lags, end in zip(POLYNOMIALS.values(), spec.polynomials, ends, strict=True)
+        (sizes[end], spec.arma_names[end], _with_lags(spec, order, lags[:-1]))
+        for order, lags, end in zip(POLYNOMIALS, spec.polynomials, ends, strict=True)
         if lags
     ]
     if spec.constant and spec.constant_name == "drift":

@@ -83,7 +83,7 @@ def _ar_autocovariance(polynomial: Array, lags: int) -> Array:
     p = len(polynomial) - 1
     rows = np.arange(p + 1)
     equations = np.zeros((p + 1, p + 1))
-    for lag in np.flatnonzero(polynomial):
+    for lag in map(int, np.flatnonzero(polynomial)):
         equations[rows, np.abs(rows - lag)] += polynomial[lag]
     covariance = np.zeros(max(lags, p) + 1)
     covariance[: p + 1] = np.linalg.solve(equations, np.eye(1, p + 1)[0])

@@ -97,7 +97,7 @@ def lagged_weights(fit: Fit) -> tuple[Array, Array]:
 
 def regressor_symbols(fit: Fit, notation: Notation = PLAIN) -> list[tuple[str, str]]:
     """Each regressor's symbol and name."""
-    names = [] if fit.exog is None else fit.exog.columns
+    names = () if fit.exog is None else tuple(fit.exog.columns)
     return [("x" + notation.lowered(str(place)), str(name)) for place, name in enumerate(names, start=1)]
 
 
