@@ -6,7 +6,8 @@ const loadedAt = performance.getEntriesByType("navigation")[0].name;
 export default async function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const plot = (parentElement.plot ??= parentElement.appendChild(document.createElement("div")));
   const turn = (plot.turn = {});
-  await import(new URL("PLOTLY_FILE", loadedAt));
+  // Even a finished import yields, and Streamlit would render once more before the chart.
+  if (!window.Plotly) await import(new URL("PLOTLY_FILE", loadedAt));
   if (!data?.length) return;
   const style = getComputedStyle(plot);
   const [color, bgcolor] = ["text", "background"].map((part) => style.getPropertyValue(`--st-${part}-color`));

@@ -113,7 +113,7 @@ def transform_picker(spec: Spec, **options: Any) -> None:
 def constant_toggle(spec: Spec) -> None:
     work = workspace.current()
     is_possible = spec.d + spec.D <= 1
-    label = f"Constant ({spec.constant_name})" if is_possible else "Constant"
+    label = spec.constant_name.capitalize() if is_possible else "Constant"
     bind(
         st.toggle,
         marked(label, is_possible and work.analysis.choices.constant is None),
@@ -121,5 +121,5 @@ def constant_toggle(spec: Spec) -> None:
         value=spec.constant,
         store=lambda new: work.set("choices.constant", new),
         disabled=not is_possible,
-        help="A mean without differencing, a drift with one difference. Two differences remove both.",
+        help="The constant: a mean without differencing, a drift with one difference. Two remove both.",
     )

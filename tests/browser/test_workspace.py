@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import Tab
+
 MOVED = "log SARIMA(2,1,1)(0,1,1)[12]"
 
 
@@ -38,12 +40,23 @@ def test_a_copied_address_gives_another_browser_nothing(moved, new_tab):
     expect(moved.settle().sidebar).to_contain_text(MOVED)
 
 
-def test_ten_quick_moves_end_on_the_last_model(moved):
-    moved.slider("p").focus()
-    for key in ["ArrowRight"] * 7 + ["ArrowLeft"] * 3:
-        moved.page.keyboard.press(key)
-    expect(moved.sidebar).to_contain_text("SARIMA(6,1,1)")
-    assert moved.settle().order("p") == 6
+def test_quick_moves_of_different_sliders_all_count(moved):
+    moved.page.evaluate("""async () => {
+        for (const name of 'pqPpqQpq') {
+            const slider = document.querySelector(`.st-key-order_${name} input`);
+            slider.focus();
+            for (const type of ['keydown', 'keyup'])
+                slider.dispatchEvent(new KeyboardEvent(type, {key: 'ArrowRight', bubbles: true}));
+            await new Promise(requestAnimationFrame);
+        }
+    }""")
+    expect(moved.sidebar).to_contain_text("SARIMA(5,1,4)(1,1,2)")
+
+
+def test_two_tabs_of_one_browser_share_the_workspace(tab, airline_csv):
+    second = Tab(tab.page.context, tab.url).open()
+    tab.open("model").load(airline_csv).slide(p=2)
+    assert second.go("Model").order("p") == 2
 
 
 def test_a_project_is_saved_and_opened_in_another_browser(moved, new_tab, tmp_path):

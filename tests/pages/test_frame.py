@@ -8,7 +8,7 @@ from lagscope.series.examples import EXAMPLES
 from lagscope.series.reading import Source
 
 AIRLINE = Choices.of(Spec.of((0, 1, 1), (0, 1, 1, 12), transform="log"))
-LATER_PAGES = list(PAGES)[1:]
+LATER_PAGES = [page for page in PAGES if page != "data"]
 
 
 def sidebar(app):

@@ -1,0 +1,36 @@
+"""Every release opens this file, to these numbers. Never save it again: add a fixture for a new format."""
+
+from pathlib import Path
+
+import pytest
+
+from lagscope.analysis import fit_of
+from lagscope.project import file
+from lagscope.regressors.plan import Entry
+from lagscope.series.reading import Source
+
+PATH = Path(__file__).with_name("version-1.lagscope")
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return file.load(Source(PATH.name, PATH.read_bytes()))
+
+
+def test_the_model_and_its_forecast(analysis):
+    assert analysis.spec().label == "log ARIMA([1,3],0,0) with mean"
+    # From statsmodels' SARIMAX on the same series and regressors, with the mean of the log-normal.
+    assert analysis.fit().loglik == pytest.approx(238.528, abs=0.01)
+    forecast = [166.26, 162.99, 144.57, 128.91, 155.31, 186.72, 194.78]
+    assert list(analysis.outlook().table["forecast"]) == pytest.approx(forecast, abs=0.05)
+
+
+def test_the_scenario(analysis):
+    (scenario,) = analysis.forecast.scenarios
+    assert scenario.entries == (Entry("Promotion", "2024-06-20", 1.0),)
+
+
+def test_the_pins_with_their_own_regressors(analysis):
+    logliks = [fit_of(analysis.reading(), pin.plan, pin.spec).loglik for pin in analysis.pins]
+    # As given by the release that saved the file.
+    assert logliks == pytest.approx([-558.066, -197.307], abs=0.01)
