@@ -23,8 +23,15 @@ ORDERS = {
     "Q": ("seasonal MA", HIGHEST_ORDERS["Q"], "How many past seasons' forecast errors the model looks at."),
     "m": ("season length", 366, "The steps in one season: 12 for months in a year, 7 for days in a week."),
 }
+_DRAWN, _PAGE = "_drawn", "_page"
 _SEASONAL = ("P", "D", "Q")
 _TRANSFORMS = {"None": IDENTITY, "Log": LOG, "Box-Cox": Transform(0.5)}
+
+
+def begin_page(name: str) -> None:
+    if st.session_state.get(_PAGE) != name:
+        st.session_state[_DRAWN] = {}
+        st.session_state[_PAGE] = name
 
 
 def bind(
@@ -37,10 +44,14 @@ def bind(
     **options: Any,
 ) -> T:
     """Draw a Streamlit input that shows `value` and hands a change to `store`, before the next run."""
-    # Written only when it differs, or a slow answer would drag back a slider that has moved on.
-    if key not in st.session_state or st.session_state[key] != value:
+    # On another page or with another range it is a new widget to Streamlit, and would start at its default.
+    drawn = st.session_state.setdefault(_DRAWN, {})
+    shape = hash(repr((args, [option for option in options.values() if not callable(option)])))
+    # Otherwise it is written only when it differs, or a slow answer would drag back a slider that moved on.
+    if drawn.get(key) != shape or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     widget(label, *args, key=key, on_change=guard.safely(lambda: store(st.session_state[key])), **options)
+    drawn[key] = shape
     return value
 
 

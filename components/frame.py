@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from components import chart, guard, practice, project, sidebar, text, upload, workspace
+from components import chart, controls, guard, practice, project, sidebar, text, upload, workspace
 from components.navigation import PAGES, page
 from components.workspace import Workspace
 
@@ -22,6 +22,7 @@ def show() -> None:
     st.set_page_config(page_title=f"{current.title} · Lagscope")
     st.html(_STYLE)
     st.logo(_WORDMARK, icon_image=_ICON, size="large")
+    controls.begin_page(current.url_path)
     work = workspace.current()
     guard.safely(workspace.open_launch_file)()
     workspace.keep()

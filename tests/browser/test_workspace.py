@@ -15,6 +15,7 @@ def moved(tab, airline_csv):
 
 
 def test_settings_survive_page_switches_and_a_reload(moved):
+    assert moved.go("Stationarity").order("d") == 1
     assert moved.go("Data").go("Model").order("p") == 2
     moved.page.reload()
     assert moved.settle().order("p") == 2

@@ -43,6 +43,11 @@ def test_a_setting_has_one_value_and_the_sidebar_follows_it(open_page):
     assert "log SARIMA(1,2,1)(0,1,1)[12]" in sidebar(app)
 
 
+def test_a_slider_keeps_its_value_when_its_range_changes(open_page):
+    app = open_page("model", "co2", choices=Choices.of(Spec(m=400)))
+    assert app.slider(key="order_m").set_value(390).run().slider(key="order_m").value == 390
+
+
 def test_only_untouched_settings_are_marked(open_page):
     app = open_page("model")
     app.slider(key="order_p").set_value(3).run()
