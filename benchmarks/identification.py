@@ -127,7 +127,7 @@ def _rate(outcomes: list[bool]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=200, help="simulations in each family")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=3141)
     options = parser.parse_args()
     random, runs = np.random.default_rng(options.seed), range(options.runs)
 

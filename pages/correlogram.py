@@ -17,7 +17,7 @@ view = reading.options(work, base, len(data))
 
 shown = jobs.run("Correlating", reading.correlogram_of, identifier, base, view.lags, view.level)
 bar = bars.picked(work, shown)
-figure = correlogram_figure(shown, base.m, view.lag_zero, bar and (bar.plot, bar.lag))
+figure = correlogram_figure(shown, base.m, view.lag_zero, (bar.plot, bar.lag) if bar else None)
 chart(figure, key="correlogram", on_click=lambda click: bars.pick(work, click), revision=(base, view))
 with st.container(border=bool(bar)), guard.sentences():
     if bar:

@@ -24,7 +24,8 @@ _PHASE_FORMATS = {range(270, 366): "%b", range(4, 7): "%a", range(1): "%H:%M"}
 def before_after_figure(before: pd.Series, after: pd.Series, after_title: str, window: int) -> Figure:
     traces: list[Json] = []
     for panel, data in enumerate((before, after), start=1):
-        table, shared = rolling(data, window), on_panel(panel) | ({} if panel == 1 else {"showlegend": False})
+        table = rolling(data, window)
+        shared: Json = on_panel(panel) | ({} if panel == 1 else {"showlegend": False})
         lower, upper = table["lower"], table["upper"]
         traces += [
             *history(data, showlegend=False, **on_panel(panel)),

@@ -13,6 +13,8 @@ from lagscope.model.spec import MAX_DIFFERENCES
 
 # Three differences in all would extrapolate a parabola.
 MAX_SUGGESTED_TOTAL = 2
+# Sines of large angles repeat only to about this share of their size.
+REPEATING = 1e-9
 
 
 def suggest_seasonal_difference(values: Array, m: int, exog: pd.DataFrame | None = None) -> Suggested[int]:
@@ -23,6 +25,8 @@ def suggest_seasonal_difference(values: Array, m: int, exog: pd.DataFrame | None
     if found.cycles <= MIN_CYCLES:
         return Suggested(0, f"Judging a season of {m} needs more than two full cycles.")
     strength = f"The seasonal strength is {found.strength:.2f}"
+    if found.is_strong and (name := _repeating(exog, m)):
+        return Suggested(0, f"{strength}, but a seasonal difference would remove the regressor “{name}”.")
     if found.is_strong:
         caution = " Under three cycles, that is weak evidence." if found.is_weak_evidence else ""
         return Suggested(1, f"{strength}, above {STRONG}: difference the season away.{caution}")
@@ -47,6 +51,14 @@ def suggest_difference(
             return Suggested(d, f"{before}With d = {d} the level is steady (KPSS {p_phrase(test)}).")
         before = f"With d = {d} the level still moves (KPSS {p_phrase(test)}). "
     return Suggested(most, f"{before}More than two differences in all rarely help.")
+
+
+def _repeating(exog: pd.DataFrame | None, m: int) -> str | None:
+    """The first regressor that is the same every m steps."""
+    if exog is None:
+        return None
+    repeats = exog.diff(m).abs().max() <= REPEATING * exog.abs().max()
+    return next(map(str, repeats.index[repeats]), None)
 
 
 def p_phrase(test: HypothesisTest) -> str:

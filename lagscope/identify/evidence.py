@@ -130,5 +130,5 @@ def _autoregression(products: Array, n: int) -> _Autoregression:
         lags = slice(1, order + 1)
         weights = np.linalg.lstsq(products[lags, lags], products[lags, 0])[0]
         squares = max(products[0, 0] - weights @ products[lags, 0], np.finfo(np.float64).eps * n)
-        fits.append(_Autoregression(weights, squares, order * np.log(n) / 2))
+        fits.append(_Autoregression(weights.astype(np.float64), squares, order * np.log(n) / 2))
     return min(fits, key=lambda fit: n / 2 * np.log(fit.squares) + fit.price)

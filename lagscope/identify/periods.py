@@ -23,8 +23,10 @@ FAMILIAR = (4, 5, 7, 12, 24, 48, 52, 96, 168, 336, 365)
 FAMILIAR_BONUS = 2.0
 # Having been picked from all periods up to n/2 costs this many times log m in evidence.
 SELECTION_PRICE = 2.0
-# A week of hours holds the daily season, and five years of weeks hold the yearly one of 52.18.
+# A long cycle gives way to a shorter one that holds this share of it: a week of hours to the day...
 MANY_REPEATS, SHORTEST_INNER, INNER_SHARE = 5, 4, 0.5
+# ...and 157 weeks to the year of 52.18, which no whole number of weeks matches.
+FRACTIONAL_SHARE = 0.9
 NOTHING_LEFT = 0.005
 # A second or third season, or a very long one, needs this much evidence on top of its price.
 DOUBT = 3.0
@@ -147,8 +149,11 @@ def _ranked(evidence: Evidence) -> Iterator[int]:
 def _inner_period(m: int, power: Array) -> int:
     """The shorter season that makes up most of a cycle of m, if there is one."""
     for repeats in range(m // SHORTEST_INNER, 1, -1):
-        could_hide = repeats >= MANY_REPEATS or (m % repeats and m not in FAMILIAR)
-        needed = INNER_SHARE if could_hide else 1 - NOTHING_LEFT
+        needed = 1 - NOTHING_LEFT
+        if repeats >= MANY_REPEATS:
+            needed = INNER_SHARE
+        elif m % repeats and m not in FAMILIAR and round(m / repeats) in FAMILIAR:
+            needed = FRACTIONAL_SHARE
         if power[repeats - 1 :: repeats].sum() > needed * power.sum():
             return round(m / repeats)
     return m

@@ -21,7 +21,8 @@ def click_bar(tab, plot, lag):
 
 
 def test_bars_and_candidates(tab, airline_csv):
-    tab.open().load(airline_csv).go("ACF / PACF")
+    tab.open().load(airline_csv).go("Stationarity").go("ACF / PACF")
+    assert (tab.order("d"), tab.order("D")) == (1, 1)
     expect(tab.sidebar).to_contain_text("log SARIMA(0,1,1)(0,1,1)[12]")
 
     click_bar(tab, "ACF", 24)

@@ -16,8 +16,18 @@ def periods_of(values):
 
 def test_the_true_period_of_simulations_comes_first():
     random = np.random.default_rng(3)
-    hits = [bench.finds_period(kind, m, random) for kind in bench.SEASONAL for m in bench.PERIODS * 2]
+    hits = [
+        bench.finds_period(kind, m, random)
+        for kind in bench.SEASONAL
+        for m in bench.PERIODS + bench.ODD_PERIODS
+    ]
     assert np.mean(hits) >= 0.9
+
+
+def test_an_unfamiliar_period_is_not_mistaken_for_its_half():
+    # The second harmonic is the stronger, and 9/2 is near the familiar 4 and 5.
+    angles = 2 * np.pi * np.arange(200) / 9
+    assert periods_of(np.sin(angles) + 2 * np.sin(2 * angles) + simulate(Process(), 200, seed=0) / 2) == [9]
 
 
 def test_no_period_is_reported_for_non_seasonal_simulations():

@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from statsmodels.tsa.seasonal import STL
 from statsmodels.tsa.stattools import adfuller
+from statsmodels.tsa.stattools import kpss as statsmodels_kpss
 
 from benchmarks.datasets import competition, reference
 from lagscope.identify.differencing import suggest_difference, suggest_seasonal_difference
@@ -19,6 +21,22 @@ def test_adf_matches_statsmodels(n, d):
     found = adf(values)
     expected = adfuller(values, found.lags, autolag=None, result_object=True)
     assert (found.statistic, found.p_value) == pytest.approx((expected.statistic, expected.pvalue), rel=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:The test statistic is outside")
+@pytest.mark.parametrize("n", [5, 40, 200, 3_000])
+def test_kpss_matches_statsmodels(n):
+    values = simulate(Process(ar=(0.8,)), n, seed=n)
+    found = kpss(values)
+    expected = statsmodels_kpss(values, nlags=found.lags, result_object=True)
+    assert (found.statistic, found.p_value) == pytest.approx((expected.statistic, expected.pvalue))
+
+
+def test_a_seasonal_difference_is_not_suggested_where_it_would_remove_a_regressor(passengers):
+    logs, july = np.log(passengers.values), pd.DataFrame({"July": 1.0 * (np.arange(144) % 12 == 6)})
+    found = suggest_seasonal_difference(logs, 12, july)
+    assert (found.value, "“July”" in found.reason) == (0, True)
+    assert suggest_seasonal_difference(logs, 12, july.assign(July=np.eye(144)[6])).value == 1
 
 
 def test_kpss_matches_r_and_gives_the_airline_data_its_ordinary_difference(passengers):

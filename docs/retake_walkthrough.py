@@ -1,0 +1,49 @@
+"""Retake the pictures in walkthrough.md: `python -m docs.retake_walkthrough`. Needs chromium on the PATH."""
+
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from lagscope.series.examples import EXAMPLES
+from tests.browser.driver import SCREEN, Tab, find_chromium, free_port, serving, streamlit_command
+
+IMAGES = Path(__file__).with_name("images")
+COLORS = 255
+
+
+def save(tab: Tab, name: str, height: int) -> None:
+    """The top of the page, without the sidebar, in few colours so that the file stays small."""
+    tab.page.mouse.move(0, 0)
+    area = tab.main.bounding_box() | {"height": height}
+    picture = Image.open(BytesIO(tab.page.screenshot(clip=area, animations="disabled"))).convert("RGB")
+    picture.quantize(COLORS, Image.Quantize.MAXCOVERAGE).save(IMAGES / f"{name}.png", optimize=True)
+
+
+def walk(tab: Tab, file: Path) -> None:
+    save(tab.open().load(file).go("Stationarity"), "stationarity", 625)
+    save(tab.go("ACF / PACF"), "correlogram", 790)
+    save(tab.go("Model"), "model", 768)
+    with tab.rerun():
+        tab.page.get_by_role("tab", name="Diagnostics").click()
+    save(tab, "diagnostics", 768)
+
+
+def main() -> None:
+    port = free_port()
+    url = f"http://localhost:{port}"
+    with (
+        TemporaryDirectory() as folder,
+        serving(streamlit_command(port), url),
+        sync_playwright() as playwright,
+    ):
+        file = Path(folder) / "passengers.csv"
+        file.write_bytes(EXAMPLES["airline"].source.content)
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        walk(Tab(browser.new_context(viewport=SCREEN | {"height": 800}), url), file)
+
+
+if __name__ == "__main__":
+    main()
