@@ -1,12 +1,12 @@
 """ARMA coefficients, and their mapping to the optimiser's coordinates."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
-from numpy.polynomial import polynomial
 
 from lagscope.arrays import Array
+from lagscope.lazy import cached_property
 from lagscope.model.kernels import PARTIAL_LIMIT
 from lagscope.model.layout import shape_of
 from lagscope.model.spec import Spec, is_subset
@@ -78,13 +78,17 @@ def invertible(spec: Spec, point: Array) -> Array:
     """The point with MA roots mirrored out of the unit circle, which leaves the likelihood as it is."""
     parts = _split(spec, point)
     for block in (1, 3):
-        theta = parts[block]
-        if np.abs(theta).sum() > 1 and not is_subset(spec.polynomials[block]):
-            inverse_roots = polynomial.polyroots(lag_polynomial(theta)[::-1])
+        if not is_subset(spec.polynomials[block]) and not _is_stable(-parts[block]):
+            inverse_roots = np.roots(lag_polynomial(parts[block]))
             outside = np.abs(inverse_roots) > 1
             inverse_roots[outside] = 1 / inverse_roots[outside].conj()
-            parts[block] = polynomial.polyfromroots(inverse_roots).real[-2::-1].astype(np.float64)
+            parts[block] = np.poly(inverse_roots).real[1:].astype(np.float64)
     return np.concatenate(parts)
+
+
+def _is_stable(phi: Array) -> bool:
+    with np.errstate(all="ignore"):
+        return bool((np.abs(_to_partials(phi)) < 1).all())
 
 
 def _split(spec: Spec, values: Array) -> list[Array]:

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
 from lagscope.arrays import Array
+from lagscope.lazy import cached_property
 from lagscope.model.arma import Arma, coefficients_at, invertible
 from lagscope.model.exog import match_future
 from lagscope.model.forecast import Forecast, check_horizon

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from numbers import Integral, Real
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.special import ndtri
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
+from lagscope.lazy import cached_property
 from lagscope.series.transforms import Transform
 
 MAX_HORIZON = 5_000
