@@ -3,7 +3,8 @@
 import streamlit as st
 
 from components import guard, regressors
-from components.compare import backtests, blending, pinning
+from components.compare import backtests, blending
+from components.export import menu
 from components.forecast import view
 from components.forecast.results import current_outlook
 from components.regressors import effects, scenarios
@@ -30,8 +31,7 @@ else:
             view.point_picker(work)
     with heading:
         view.download(outlook)
-        if not outlook.options.blend:
-            pinning.pin_button(work)
+        menu.show(work)
         st.space(1)  # Clear of the menu in the corner.
     view.fan(work, outlook, whole)
     with st.container():

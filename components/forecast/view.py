@@ -9,8 +9,9 @@ from components import controls, guard, jobs, text
 from components.chart import chart
 from components.figures.forecast import fan_figure
 from components.figures.series import series_figure
-from components.forecast.numbers import number_format, show_table
+from components.forecast.numbers import show_table
 from components.forecast.results import current_future
+from components.forecast.wording import headings, headline
 from components.regressors import opener
 from components.workspace import Workspace
 from lagscope.caching import cached
@@ -83,13 +84,8 @@ def without_future(work: Workspace, missing: MissingFuture) -> None:
 
 
 def verdict(work: Workspace, outlook: Outlook) -> None:
-    table, level = outlook.table.dropna(), LEVELS[-1]
-    if len(table):
-        figures = table.iloc[-1][["forecast", f"lower_{level}", f"upper_{level}"]]
-        point, lower, upper = (format(figure, number_format(figures.iloc[0])) for figure in figures)
-        interval = f", with a {level}% interval from {lower} to {upper}" if lower != upper else ""
-        when = work.series.label(table.index[-1])
-        st.markdown(f"**{when}: {point}**{interval}. &nbsp; :gray[{text.markdown(outlook.label)}]")
+    if words := headline(outlook):
+        st.markdown(f"**{words[0]}**{words[1]} &nbsp; :gray[{text.markdown(outlook.label)}]")
     shape = [] if outlook.options.blend else [long_run(work.fit())]
     if remarks := [*shape, *current_future(work).assumptions]:
         st.caption(text.markdown(" ".join(remarks)))
@@ -111,11 +107,7 @@ def _negative(work: Workspace, outlook: Outlook) -> None:
 
 
 def table(outlook: Outlook) -> None:
-    bounds = {
-        f"{side}_{level}": f"{side.title()} {level}%" for level in LEVELS for side in ("lower", "upper")
-    }
-    point = f"Forecast ({outlook.point})" if outlook.skewed else "Forecast"
-    show_table(outlook.table, {"forecast": point, **bounds}, "Date" if outlook.series.step else "Step")
+    show_table(outlook.table, headings(outlook), "Date" if outlook.series.step else "Step")
 
 
 @cached
@@ -136,11 +128,11 @@ def totals(work: Workspace, outlook: Outlook) -> None:
             required=True,
         )
         controls.setting(st.toggle, "Averages, for prices and rates", "forecast.average")
-    headings = {"lower": f"Lower {level}%", "upper": f"Upper {level}%"}
+    bounds = {"lower": f"Lower {level}%", "upper": f"Upper {level}%"}
     point = "Average" if options.average else "Total"
     show_table(
         jobs.run("Adding up", _totals, outlook),
-        {"forecast": point, **headings},
+        {"forecast": point, **bounds},
         options.totals_by.title(),
         steps="Steps",
     )

@@ -7,7 +7,7 @@ import streamlit as st
 from components import controls, jobs
 from components.chart import Click, chart
 from components.figures.regressors import outlier_figure
-from components.forecast.numbers import number_format
+from components.forecast.wording import number_format
 from components.regressors.state import pick, picked, put
 from components.workspace import Workspace
 from lagscope.caching import cached

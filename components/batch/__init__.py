@@ -1,0 +1,1 @@
+"""The parts of the Every series page."""

@@ -1,0 +1,69 @@
+"""The Export menu. Each file is built when its button is clicked, and not before."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+import streamlit as st
+
+from components import guard, text
+from components.report.analysis import report
+from components.workspace import Workspace
+from lagscope.analysis import Analysis
+from lagscope.export import scripts, tables
+from lagscope.export.spreadsheets import to_csv
+
+_WIDTH = 340
+_LONGEST_STEM = 60
+
+
+def show(work: Workspace) -> None:
+    popover = st.popover("Export", icon=":material/ios_share:", key="export_menu", on_change="rerun")
+    if popover.open:
+        with popover.container(width=_WIDTH, gap="xsmall"), guard.sentences():
+            _offer(work)
+
+
+def download(
+    label: str, build: Callable[[], bytes], analysis: Analysis, ending: str, **options: object
+) -> None:
+    """The file is named after the data file, and its type follows from the `ending`."""
+    stem = re.sub(r"[^\w.-]+", "-", PurePath(analysis.source.name if analysis.source else "").stem)
+    name = f"{stem[:_LONGEST_STEM]}-{ending}".lstrip("-.")
+    st.download_button(label, build, name, key=f"download {ending}", on_click="ignore", **options)  # type: ignore[arg-type]
+
+
+def _offer(work: Workspace) -> None:
+    analysis = work.analysis
+
+    def item(label: str, icon: str, build: Callable[[], bytes], ending: str, about: str = "") -> None:
+        download(label, build, analysis, ending, icon=f":material/{icon}:", width="stretch")
+        if about:
+            st.caption(about)
+
+    about = "The whole analysis in one file that opens offline and prints. It takes a few seconds."
+    item("Report", "article", lambda: report(analysis), "report.html", about)
+    # A download cannot show a sentence, so a model without a fit has to fail here.
+    fit = work.fit()
+    item("Excel workbook", "table_view", lambda: tables.workbook(analysis), "tables.xlsx")
+    item("Coefficients (CSV)", "functions", lambda: to_csv(tables.coefficient_table(fit)), "coefficients.csv")
+    about = "The workbook holds both, and the forecast."
+    item(
+        "Fitted and residuals (CSV)",
+        "timeline",
+        lambda: to_csv(tables.fitted_table(fit)),
+        "fitted.csv",
+        about,
+    )
+    if fit.is_exact:
+        st.caption(
+            "There is no code to export: the model fits without error, which statsmodels and R refuse."
+        )
+    else:
+        about = "Scripts for statsmodels and base R, with the data that they read."
+        item("Python and R code", "code", lambda: scripts.bundle(analysis), "code.zip", about)
+    if analysis.forecast.blend:
+        st.caption(
+            "The report and the workbook hold the blend's forecast. Coefficients, residuals and code are "
+            f"those of **{text.markdown(fit.spec.label)}**."
+        )

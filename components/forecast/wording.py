@@ -1,0 +1,38 @@
+"""A forecast in words and figures, for the page and the report alike."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lagscope.outlook import LEVELS, Outlook
+
+DIGITS = 4
+PLAIN_RANGE = (1e-4, 1e15)
+
+
+def number_format(values: ArrayLike) -> str:
+    """One format for figures that are read together, as both Python and st.column_config take it."""
+    sizes = np.abs(np.asarray(values, dtype=np.float64))
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    size = np.median(sizes) if sizes.size else 1
+    if not PLAIN_RANGE[0] < size < PLAIN_RANGE[1]:
+        return f".{DIGITS - 1}e"
+    return f",.{max(DIGITS - 1 - int(np.floor(np.log10(size))), 0)}f"
+
+
+def headline(outlook: Outlook) -> tuple[str, str] | None:
+    """The last forecast with its date, and the rest of that sentence."""
+    table, level = outlook.table.dropna(), LEVELS[-1]
+    if table.empty:
+        return None
+    figures = table.iloc[-1][["forecast", f"lower_{level}", f"upper_{level}"]]
+    point, lower, upper = (format(figure, number_format(figures.iloc[0])) for figure in figures)
+    interval = f", with a {level}% interval from {lower} to {upper}" if lower != upper else ""
+    return f"{outlook.series.label(table.index[-1])}: {point}", f"{interval}."
+
+
+def headings(outlook: Outlook) -> dict[str, str]:
+    """For the columns of `Outlook.table`."""
+    bounds = {
+        f"{side}_{level}": f"{side.title()} {level}%" for level in LEVELS for side in ("lower", "upper")
+    }
+    return {"forecast": f"Forecast ({outlook.point})" if outlook.skewed else "Forecast", **bounds}

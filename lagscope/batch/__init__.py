@@ -1,0 +1,1 @@
+"""One recipe applied to every series of a file."""

@@ -1,0 +1,80 @@
+"""What carries over from the analysis of one series to the others in its file."""
+
+from dataclasses import dataclass, replace
+
+from lagscope.analysis import Analysis
+from lagscope.caching import cached
+from lagscope.identify.choices import Choices
+from lagscope.outlook import ForecastOptions
+from lagscope.regressors.editing import selected
+from lagscope.regressors.plan import Column, Entry, RegressorFile, RegressorPlan
+from lagscope.regressors.uploaded import columns_in, folded
+from lagscope.series.reading import Collection, Reading, read_collection
+
+collection_of = cached(read_collection)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The same whichever series is open, so that opening one from a batch does not outdate the batch.
+
+    `own_files` are long regressor files, of which each series takes its own rows. `own_typed` are typed
+    future values of columns that differ by series, and hold only for the series they were `typed_for`.
+    """
+
+    shared: Analysis
+    names: tuple[str, ...]
+    own_files: tuple[RegressorFile, ...] = ()
+    own_typed: tuple[Entry, ...] = ()
+    typed_for: str | None = None
+
+    @classmethod
+    def of(cls, analysis: Analysis, choices: Choices, blend: bool) -> "Recipe":
+        """Whatever `choices` leaves open is suggested for each series."""
+        collection, plan = collection_of(analysis.source, analysis.read_options), analysis.plan
+        names = collection.names if collection.parsed.panel else _unused(collection.names, plan)
+        own_files, own_typed, member = _own_regressors(analysis) if plan.terms else ((), (), None)
+        plan = replace(
+            plan,
+            files=tuple(selected(file, None) if file in own_files else file for file in plan.files),
+            typed=tuple(entry for entry in plan.typed if entry not in own_typed),
+        )
+        wanted = analysis.forecast
+        forecast = ForecastOptions(wanted.horizon, wanted.mean, wanted.floor, blend)
+        names = names or collection.names
+        shared = Analysis(analysis.source, collection.options_for(names[0]), choices, plan, forecast)
+        unselected = tuple(selected(file, None) for file in own_files)
+        return cls(shared, names, unselected, own_typed, member if own_typed else None)
+
+    @property
+    def collection(self) -> Collection:
+        return collection_of(self.shared.source, self.shared.read_options)
+
+    def analysis(self, name: str) -> Analysis:
+        """The analysis that gives this series' row, for the pages to open."""
+        return replace(self.shared, read_options=self.collection.options_for(name), plan=self.plan(name))
+
+    def plan(self, name: str) -> RegressorPlan:
+        plan = self.shared.plan
+        files = tuple(selected(file, name) if file in self.own_files else file for file in plan.files)
+        return replace(plan, files=files, typed=plan.typed + self.own_typed * (name == self.typed_for))
+
+
+def holds_many(reading: Reading, plan: RegressorPlan) -> bool:
+    """Whether the file has other series than this one and its regressors. It reads nothing."""
+    return len(reading.series_names or _unused(reading.value_names, plan)) > 1
+
+
+def _unused(names: tuple[str, ...], plan: RegressorPlan) -> tuple[str, ...]:
+    regressors = {folded(term.name) for term in plan.of_type(Column)}
+    return tuple(name for name in names if folded(name) not in regressors)
+
+
+def _own_regressors(analysis: Analysis) -> tuple[tuple[RegressorFile, ...], tuple[Entry, ...], str | None]:
+    """The files and typed values that belong to the open series alone, and its name."""
+    reading, plan = analysis.reading(), analysis.plan
+    if not (member := reading.used.select):
+        return (), (), None
+    files = tuple(file for file in plan.files if file.options.select == member)
+    columns = {*reading.columns, *(name for file in files for name in columns_in(file, plan, reading))}
+    return files, tuple(entry for entry in plan.typed if entry.name in columns), member

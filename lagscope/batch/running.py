@@ -1,0 +1,166 @@
+"""Every series of a file, on all cores when that pays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from time import perf_counter
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+
+from lagscope.batch.outcome import Member, Outcome, failure, outcome_of
+from lagscope.batch.recipe import Recipe
+from lagscope.errors import DataError
+from lagscope.model.forecast import check_horizon, normal_quantile
+from lagscope.monitor import Monitor
+from lagscope.selection.parallel import ALL_CORES
+from lagscope.series.reading import Collection
+
+# A worker spends seconds on its imports, so a shorter batch is done before it could help.
+WORTH_WORKERS_SECONDS = 6.0
+# The first series also pays for loading the engine, so the pace is judged on those after it.
+PACE_SECONDS = 0.2
+# Each worker holds a few hundred megabytes of libraries.
+MOST_WORKERS = 8
+IDLE_WORKER_SECONDS = 30
+MAX_ROWS = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """`outcomes` are in the file's order."""
+
+    outcomes: tuple[Outcome, ...]
+
+    @cached_property
+    def ranked(self) -> list[Outcome]:
+        """Failures first, then by the number of concerns and by the loss to the naive forecast."""
+        return sorted(
+            self.outcomes,
+            key=lambda each: (
+                each.forecast is not None,
+                -len(each.concerns),
+                -np.nan_to_num(each.against_naive),
+            ),
+        )
+
+    @property
+    def failed(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.forecast is None]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One row a series, as in `ranked`."""
+        rows = [
+            (each.name, each.model, each.mase, each.against_naive, each.residuals, "; ".join(each.concerns))
+            for each in self.ranked
+        ]
+        return pd.DataFrame(
+            rows, columns=["series", "model", "mase", "against_naive", "residuals", "concerns"]
+        )
+
+    @property
+    def verdict(self) -> str:
+        total, failed = len(self.outcomes), len(self.failed)
+        doubtful = sum(bool(outcome.concerns) for outcome in self.outcomes) - failed
+        done = f"{total - failed:,} of {total:,}" if failed else f"All {total:,}"
+        looks = f"{doubtful:,} of them {'needs' if doubtful == 1 else 'need'} a look"
+        return f"{done} series are forecast{f', and {looks}' if doubtful else ''}."
+
+
+@dataclass(frozen=True)
+class _Task:
+    """What each series needs besides its data."""
+
+    recipe: Recipe
+    collection: Collection
+    level: float | None
+    assess: bool
+
+    def arguments(self, name: str) -> tuple[str, Member | Outcome, float | None, bool]:
+        shared = self.recipe.shared
+        try:
+            member: Member | Outcome = Member(
+                choices=shared.choices,
+                plan=self.recipe.plan(name),
+                forecast=shared.forecast,
+                given=replace(self.collection.read(name), series_names=(), value_names=(), headings=()),
+            )
+        except Exception as error:
+            member = failure(name, error)
+        return name, member, self.level, self.assess
+
+
+def run(
+    recipe: Recipe,
+    level: float | None = None,
+    assess: bool = True,
+    cores: int = ALL_CORES,
+    *,
+    monitor: Monitor | None = None,
+) -> Batch:
+    """Forecasts have the columns of `Outlook.table`, or of `Outlook.band` at a given `level`.
+
+    To `assess` is to backtest each series and test its residuals, which about doubles the work.
+    """
+    monitor, outcomes = monitor or Monitor(), []
+    for outcome in each_outcome(recipe, level, assess, cores, monitor):
+        outcomes.append(outcome)
+        monitor.progress[0] = len(outcomes) / len(recipe.names)
+    return Batch(tuple(outcomes))
+
+
+def each_outcome(
+    recipe: Recipe, level: float | None, assess: bool, cores: int, monitor: Monitor
+) -> Iterator[Outcome]:
+    """In the file's order. The first series run here, and their pace decides whether the rest get workers.
+
+    Workers are processes: most of the time for a short series is Python's, which threads cannot share.
+    """
+    _check(recipe, level)
+    task, names = _Task(recipe, recipe.collection, level, assess), recipe.names
+    workers, seconds = min(effective_n_jobs(cores), MOST_WORKERS if cores == ALL_CORES else cores), 0.0
+    for done, name in enumerate(names):
+        if workers > 1 and seconds > PACE_SECONDS:
+            left = names[done:]
+            if len(left) > 1 and seconds / (done - 1) * len(left) > WORTH_WORKERS_SECONDS:
+                yield from _on_workers(task, left, min(workers, len(left)), monitor)
+                break
+        monitor.check()
+        started = perf_counter()
+        outcome = _work(*task.arguments(name), monitor.for_step())
+        seconds += (perf_counter() - started) * bool(done)
+        yield outcome
+    monitor.check()
+
+
+def _on_workers(task: _Task, names: tuple[str, ...], workers: int, monitor: Monitor) -> Iterator[Outcome]:
+    """A cancelled batch hands out no more series. Killing the workers would end other users' batches too."""
+    wanted = takewhile(lambda _: not monitor.stop[0], names)
+    parallel = Parallel(workers, "loky", return_as="generator", idle_worker_timeout=IDLE_WORKER_SECONDS)
+    return parallel(delayed(_work)(*task.arguments(name), Monitor()) for name in wanted)
+
+
+def _work(
+    name: str, member: Member | Outcome, level: float | None, assess: bool, monitor: Monitor
+) -> Outcome:
+    if isinstance(member, Outcome):
+        return member
+    # The cores are shared out by series, so one series starts no threads of its own.
+    with parallel_config("sequential"):
+        return outcome_of(name, member, level, assess, monitor)
+
+
+def _check(recipe: Recipe, level: float | None) -> None:
+    """What would fail for every series fails at once."""
+    if level is not None:
+        normal_quantile(level)
+    if (horizon := recipe.shared.forecast.horizon) is not None:
+        check_horizon(horizon)
+        if horizon * len(recipe.names) > MAX_ROWS:
+            raise DataError(
+                f"{horizon:,} steps for {len(recipe.names):,} series make over {MAX_ROWS:,} rows. "
+                "Shorten the horizon, or split the file."
+            )

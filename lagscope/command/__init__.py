@@ -1,0 +1,1 @@
+"""`lagscope forecast`: the pages' answers without a browser."""

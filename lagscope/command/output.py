@@ -1,0 +1,153 @@
+"""What `lagscope forecast` computes and writes. Nothing is written until all of it is computed."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+import pandas as pd
+
+from lagscope.analysis import Analysis
+from lagscope.command.main import say
+from lagscope.command.request import answers, requested
+from lagscope.errors import DataError
+from lagscope.export.spreadsheets import dated, to_csv, to_excel
+from lagscope.launcher import _app_script
+from lagscope.model.forecast import normal_quantile
+from lagscope.monitor import Monitor
+from lagscope.outlook import Outlook
+from lagscope.regressors.checks import check_giveaway
+from lagscope.regressors.future import MissingFuture
+from lagscope.selection.parallel import ALL_CORES
+from lagscope.series.reading import Ambiguity
+from lagscope.series.wording import quoted
+
+T = TypeVar("T")
+
+QUIET_SECONDS, POLL_SECONDS = 1.0, 0.1
+
+
+@dataclass
+class _Result:
+    table: pd.DataFrame
+    notes: list[str]
+    files: dict[Path, bytes] = field(default_factory=dict)
+    # Said even under --quiet: the table lacks these series.
+    failures: list[str] = field(default_factory=list)
+
+
+def write_all(options: Namespace) -> None:
+    normal_quantile(options.level)
+    try:
+        analysis, notes = requested(options)
+        result = (_every_series if options.all else _one_series)(analysis, options)
+    except Ambiguity as question:
+        raise DataError(answers(question)) from None
+    except MissingFuture as missing:
+        remedy = f"--horizon {missing.covered}, " * bool(missing.covered)
+        cause = str(missing).partition(" Upload or type")[0]
+        raise DataError(f"{cause} Give them with --regressors, or add {remedy}--future extend.") from None
+    if options.output:
+        result.files[options.output] = _encoded(result.table, options.output, "Forecast")
+    for path, content in result.files.items():
+        _save(path, content)
+    for line in ([] if options.quiet else notes + result.notes) + result.failures:
+        say(line)
+    if not options.output:
+        sys.stdout.buffer.write(to_csv(result.table))
+        sys.stdout.flush()
+
+
+def _one_series(analysis: Analysis, options: Namespace) -> _Result:
+    outlook = _watched("Forecasting", analysis.outlook, options)
+    result = _Result(dated(outlook.band(options.level)), list(_notes(analysis, outlook, options.level)))
+    if options.code:
+        from lagscope.export.scripts import bundle
+
+        result.files[options.code] = bundle(analysis)
+        if analysis.forecast.blend:
+            result.notes.append(f"The scripts hold one model, {analysis.spec().label}, and not the blend.")
+    if options.report:
+        report = _dashboard("report.analysis").report
+        result.files[options.report] = _watched("Reporting", lambda m: report(analysis, monitor=m), options)
+    return result
+
+
+def _notes(analysis: Analysis, outlook: Outlook, level: float) -> Iterator[str]:
+    yield from (*outlook.series.notes, *analysis.design().notes)
+    yield f"{quoted(outlook.series.data.name)}: {outlook.label}, with a {level:g}% interval."
+    if outlook.undetermined:
+        yield outlook.undetermined
+    if outlook.goes_negative and not outlook.is_floored:
+        yield "The series is never negative, and its 95% interval reaches below zero. --floor stops it there."
+    if not analysis.forecast.blend and not analysis.fit().converged:
+        yield "The optimiser did not settle. Lower the orders."
+    try:
+        check_giveaway(analysis.design())
+    except DataError as warning:
+        yield str(warning)
+
+
+def _every_series(analysis: Analysis, options: Namespace) -> _Result:
+    from lagscope.batch.recipe import Recipe
+    from lagscope.batch.running import run
+    from lagscope.export.tables import all_forecasts
+
+    recipe = Recipe.of(analysis, analysis.choices, analysis.forecast.blend)
+    assess, cores = bool(options.summary or options.report), options.jobs or ALL_CORES
+    batch = _watched(
+        f"{len(recipe.names):,} series",
+        lambda monitor: run(recipe, options.level, assess, cores, monitor=monitor),
+        options,
+    )
+    result = _Result(all_forecasts(batch, with_model=False), [*recipe.collection.parsed.notes, batch.verdict])
+    result.failures = [f"No forecast for {quoted(each.name)}: {each.concerns[0]}" for each in batch.failed]
+    if options.summary:
+        result.files[options.summary] = _encoded(batch.table, options.summary, "Series")
+    if options.report:
+        result.files[options.report] = _dashboard("report.batch").report(recipe, batch)
+    return result
+
+
+def _watched(label: str, work: Callable[[Monitor], T], options: Namespace) -> T:
+    """On a thread, so that this one can draw progress, and take Ctrl-C while a compiled kernel runs."""
+    from tqdm import tqdm
+
+    monitor = Monitor()
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    hidden = options.quiet or not sys.stderr.isatty()
+    with (
+        tqdm(desc=label, total=1, bar_format=layout, leave=False, delay=QUIET_SECONDS, disable=hidden) as bar,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        outcome = thread.submit(work, monitor)
+        try:
+            while not wait([outcome], POLL_SECONDS).done:
+                bar.update(min(monitor.fraction, 1) - bar.n)
+        finally:
+            monitor.cancel()
+    return outcome.result()
+
+
+def _dashboard(module: str) -> ModuleType:
+    """The report is made of the pages' figures, so it lives with the dashboard, beside app.py."""
+    sys.path.insert(0, str(_app_script().parent))
+    return import_module(f"components.{module}")
+
+
+def _encoded(table: pd.DataFrame, path: Path, sheet: str) -> bytes:
+    return to_excel({sheet: table}) if path.suffix.lower() == ".xlsx" else to_csv(table)
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise DataError(
+            f"{quoted(path)} cannot be written: {error.strerror}. Choose another place."
+        ) from None

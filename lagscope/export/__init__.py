@@ -1,0 +1,1 @@
+"""Results to take away: tables, and scripts for statsmodels and R."""

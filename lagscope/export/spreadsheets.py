@@ -1,0 +1,73 @@
+"""Tables as CSV or Excel files. A user's text stays text in both, and is never a formula."""
+
+import math
+from collections.abc import Mapping
+from datetime import datetime
+from io import BytesIO
+
+import pandas as pd
+
+from lagscope.errors import DataError
+from lagscope.regressors.editing import inert
+from lagscope.regressors.periods import date_text
+
+MAX_SHEET_ROWS = 1_048_576
+# Excel has no earlier dates, and counts a 29 February 1900 that never was.
+FIRST_EXCEL_DATE = datetime(1900, 3, 1)
+_NARROWEST, _WIDEST = 12, 90
+_ROWS_MEASURED = 200
+_AS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False}
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """In UTF-8, with every digit, and without the index."""
+    safe = table.copy(deep=False)
+    for position, kind in enumerate(table.dtypes):
+        if kind.kind == "O":
+            safe.isetitem(position, table.iloc[:, position].map(inert))
+    return safe.rename(columns=inert).to_csv(index=False, lineterminator="\n").encode()
+
+
+def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    from xlsxwriter import Workbook
+
+    if (rows := max(map(len, sheets.values()))) >= MAX_SHEET_ROWS:
+        raise DataError(f"The table has {rows:,} rows, more than an Excel sheet holds. Take it as CSV.")
+    content = BytesIO()
+    with Workbook(content, {"in_memory": True, **_AS_TEXT}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            sheet.write_row(0, 0, table.columns, bold)
+            for position, (heading, column) in enumerate(table.items()):
+                style = book.add_format({"num_format": _number_format(column)})
+                sheet.write_column(1, position, map(_cell, column), style)
+                sheet.set_column(position, position, _width(str(heading), column))
+    return content.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if isinstance(value, pd.Timestamp):
+        moment = value.tz_localize(None)
+        return moment if moment >= FIRST_EXCEL_DATE else date_text(moment)
+    return value
+
+
+def _number_format(column: pd.Series) -> str:
+    if column.dtype.kind != "M":
+        return "General"
+    return "yyyy-mm-dd" if column.dt.normalize().equals(column) else "yyyy-mm-dd hh:mm:ss"
+
+
+def _width(heading: str, column: pd.Series) -> int:
+    cells = [] if column.dtype.kind == "f" else map(date_text, column.head(_ROWS_MEASURED))
+    return min(max(_NARROWEST, *(len(text) + 4 for text in (heading, *cells))), _WIDEST)
+
+
+def dated(table: pd.DataFrame) -> pd.DataFrame:
+    """With its index as the first column: `date`, or `step` for a series without dates."""
+    name = "date" if isinstance(table.index, pd.DatetimeIndex) else "step"
+    return table.reset_index(names=name, allow_duplicates=True)

@@ -1,0 +1,73 @@
+"""An analysis as tables. Each names the model that it comes from."""
+
+import pandas as pd
+
+from lagscope.analysis import Analysis, blend_of
+from lagscope.batch.running import Batch
+from lagscope.errors import DataError
+from lagscope.export.spreadsheets import dated, to_excel
+from lagscope.model.fit import Fit
+from lagscope.outlook import Outlook
+from lagscope.series.wording import quoted
+
+
+def forecast_table(outlook: Outlook) -> pd.DataFrame:
+    return dated(outlook.table).assign(model=outlook.label)
+
+
+def coefficient_table(fit: Fit) -> pd.DataFrame:
+    return fit.coefficients.rename_axis("term").reset_index().assign(model=fit.spec.label)
+
+
+def fitted_table(fit: Fit) -> pd.DataFrame:
+    """`fitted` is in the series' units and `residual` on the model's scale. Both start after differencing."""
+    data = fit.series.data
+    columns = {"actual": data, "fitted": fit.fitted, "residual": fit.residuals}
+    return dated(pd.DataFrame(columns, data.index)).assign(model=fit.spec.label)
+
+
+def workbook(analysis: Analysis) -> bytes:
+    outlook, fit = analysis.outlook(), analysis.fit()
+    sheets = {
+        "Forecast": forecast_table(outlook),
+        "Coefficients": coefficient_table(fit),
+        "Fitted and residuals": fitted_table(fit).drop(columns="model"),
+    }
+    if analysis.forecast.blend:
+        sheets["Blend"] = blend_of(analysis.reading(), analysis.plan, analysis.suggestion().base.m).members
+    return to_excel({**sheets, "About": _about(analysis, outlook, fit)})
+
+
+def _about(analysis: Analysis, outlook: Outlook, fit: Fit) -> pd.DataFrame:
+    rows = [
+        ("File", analysis.source and analysis.source.name),
+        ("Series", fit.series.data.name),
+        ("Forecast by", outlook.label),
+        ("Coefficients, fitted values and residuals of", fit.spec.label),
+        ("Scale of the residuals", fit.spec.transform.label or "the series' units"),
+        ("Observations used", fit.nobs),
+        ("σ²", fit.sigma2),
+        ("Log-likelihood", fit.loglik),
+        ("AIC", fit.aic),
+        ("AICc", fit.aicc),
+        ("BIC", fit.bic),
+        *(("Note", note) for note in (*fit.series.notes, *analysis.design().notes)),
+    ]
+    return pd.DataFrame(rows, columns=["item", "value"])
+
+
+def all_forecasts(batch: Batch, with_model: bool = True) -> pd.DataFrame:
+    """One row for each step of each series that has a forecast."""
+    made = [outcome for outcome in batch.outcomes if outcome.forecast is not None]
+    if not made:
+        first = batch.outcomes[0]
+        raise DataError(f"No series could be forecast. For {quoted(first.name)}: {first.concerns[0]}")
+    forecasts = [pd.DataFrame(outcome.forecast) for outcome in made]
+    table, steps = dated(pd.concat(forecasts)), list(map(len, forecasts))
+    table.insert(0, "series", pd.Index([outcome.name for outcome in made]).repeat(steps))
+    models = pd.Index([outcome.model for outcome in made]).repeat(steps)
+    return table.assign(model=models) if with_model else table
+
+
+def batch_workbook(batch: Batch) -> bytes:
+    return to_excel({"Forecasts": all_forecasts(batch), "Series": batch.table})
