@@ -11,6 +11,7 @@ from lagscope.series.timeseries import TimeSeries
 
 # The history shown is so many horizons long, so that the fan gets a fair part of the width.
 HORIZONS_SHOWN, FEWEST_SHOWN = 5, 60
+OPACITIES = dict(zip(LEVELS, (0.32, 0.16), strict=True))
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 
@@ -25,7 +26,7 @@ def fan_traces(table: pd.DataFrame, name: str = "Forecast", **options: object) -
         trace | options
         for level in reversed(LEVELS)
         for trace in base.band(
-            dates, table[f"lower_{level}"], table[f"upper_{level}"], f"{level}%", opacity=0.18
+            dates, table[f"lower_{level}"], table[f"upper_{level}"], f"{level}%", opacity=OPACITIES[level]
         )
     ]
     return [*bands, base.line(dates, point, name, FORECAST, width=2.4) | options]

@@ -26,7 +26,7 @@ def show(work: Workspace) -> None:
     plan = work.analysis.plan
     periods = Periods.of(work.series, week_dates=plan.week_dates)
     if periods.is_dated:
-        _holidays(next(iter(plan.of_type(Holidays)), None))
+        _holidays(next(iter(plan.of_type(Holidays)), None), periods)
         _paydays(next(iter(plan.of_type(Paydays)), Paydays()))
     _cycles(work, periods)
     if is_weekly(work.series.step):
@@ -41,7 +41,7 @@ def show(work: Workspace) -> None:
     _seasons(work, periods)
 
 
-def _holidays(term: Holidays | None) -> None:
+def _holidays(term: Holidays | None, periods: Periods) -> None:
     names = builtin.country_names()
 
     def choose(country: str | None) -> None:
@@ -72,7 +72,8 @@ def _holidays(term: Holidays | None) -> None:
         term_setting(st.number_input, "Days after", term, "after", 0, MAX_WINDOW, width=120)
     with st.container(horizontal=True):
         term_setting(st.toggle, "Each holiday has its own effect", term, "separate")
-        term_setting(st.toggle, "Count weekdays given off for weekend holidays", term, "substitutes")
+        if periods.days_each <= 1:
+            term_setting(st.toggle, "Count weekdays given off for weekend holidays", term, "substitutes")
 
 
 def _paydays(term: Paydays) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -17,7 +18,7 @@ from lagscope.regressors.plan import RegressorPlan
 from lagscope.regressors.uploaded import available
 from lagscope.series.wording import named
 
-WIDTH = 780
+_STYLE = Path(__file__).with_suffix(".css")
 TABS = {
     "Files": files.show,
     "Calendar": calendar.show,
@@ -58,17 +59,12 @@ def _attempt(show: Callable[[Workspace], None], work: Workspace) -> LagscopeErro
 
 
 def _drawer() -> DeltaGenerator:
-    """Filled from outside the dialog's own function, whose widgets would rerun the dialog alone."""
-    places = []
-
-    @st.dialog(
-        "Regressors", width=WIDTH, position="left", on_dismiss=lambda: st.session_state.pop(IS_OPEN, None)
-    )
-    def dialog() -> None:
-        places.append(st.container())
-
-    dialog()
-    return places[0]
+    st.html(_STYLE)
+    drawer = st.container(key="regressors_panel")
+    with drawer.container(horizontal=True, vertical_alignment="center"):
+        st.header("Regressors", anchor=False)
+        st.button("Done", key="close_regressors", on_click=st.session_state.pop, args=(IS_OPEN, None))
+    return drawer
 
 
 def _chooser(work: Workspace) -> None:

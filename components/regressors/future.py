@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from components import controls, jobs, text
+from components import controls, guard, jobs, text
 from components.forecast.results import wanted_horizon
 from components.regressors.files import uploader
 from components.regressors.state import put, term_setting
@@ -53,7 +53,9 @@ def show(work: Workspace) -> None:
         if plan.typed:
             st.button("Clear typed values", type="tertiary", on_click=_clear, args=(work,))
     uploader(work, "The filled template, or another file of future values")
-    future.matrix()
+    # Below the table, which would otherwise jump as the last gap is filled.
+    with guard.sentences():
+        future.matrix()
 
 
 def _rule(work: Workspace, column: Column) -> None:

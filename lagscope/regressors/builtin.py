@@ -1,6 +1,7 @@
 """Regressors that follow from the calendar alone, so that their future is known."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -204,6 +205,8 @@ def _days_off(country: Holidays | None, periods: Periods) -> Days:
 def _holidays(term: Holidays, periods: Periods) -> Columns:
     if not (0 <= term.before <= MAX_WINDOW and 0 <= term.after <= MAX_WINDOW):
         raise DataError(f"Choose from 0 to {MAX_WINDOW} days before and after a holiday.")
+    if periods.days_each > 1:
+        term = replace(term, substitutes=False)  # Or a count would hold the same holiday twice.
     days = _days_off(term, periods)
     named = (
         _named_days(term.country, term.region, term.substitutes, _years(periods))

@@ -18,12 +18,11 @@ def choose(tab, key, option):
 
 def open_tab(tab, name):
     with tab.rerun():
-        tab.page.get_by_role("tab", name=name).last.click()
+        tab.page.get_by_role("tab", name=name).first.click()
 
 
 def close_panel(tab):
-    with tab.rerun():
-        tab.page.get_by_role("dialog").get_by_role("button", name="Close").first.click()
+    tab.click("Done")
 
 
 def downloaded(tab):
@@ -51,7 +50,7 @@ def test_uploaded_regressors_move_the_forecast(tab, tmp_path):
     tab.open().load(tmp_path / "sales.csv").go("Forecast")
     assert np.ptp(drawn(tab, "fan", "Forecast")) < 20
     tab.click("Regressors").upload(tmp_path / "past.csv", within="regressor_upload")
-    expect(tab.main.get_by_text("needs future values of “Campaign”")).to_be_visible()
+    expect(tab.main.get_by_text("needs future values of “Campaign”").first).to_be_visible()
     tab.upload(tmp_path / "ahead.csv", within="regressor_upload")
     expect(tab.main.get_by_text("+ 1 regressor")).to_be_visible()
     close_panel(tab)

@@ -35,8 +35,8 @@ def test_holidays_of_a_region_with_days_before_and_after():
 
 @pytest.mark.parametrize("freq", ["MS", "ME"])
 def test_holidays_are_counted_per_month(freq):
-    matrix = design(reading(np.ones(12), "2024-01-01", freq), Holidays("US")).matrix
-    # The eleven federal holidays of 5 U.S.C. 6103.
+    matrix = design(reading(np.ones(12), "2022-01-01", freq), Holidays("US")).matrix
+    # The eleven federal holidays of 5 U.S.C. 6103; three of them fell on a weekend in 2022.
     assert list(matrix["public holiday"]) == [2, 1, 0, 0, 1, 1, 1, 0, 1, 1, 2, 1]
 
 
