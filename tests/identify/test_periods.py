@@ -36,8 +36,8 @@ def test_no_period_is_reported_for_non_seasonal_simulations():
 
 
 def test_the_true_period_of_m3_series_comes_first():
-    every_twentieth = slice(1, None, 20)
-    hits = [bench.first_period(x) == m for m in (4, 12) for x in bench.clearly_seasonal(m, every_twentieth)]
+    every_tenth = slice(1, None, 10)
+    hits = [bench.first_period(x) == m for m in (4, 12) for x in bench.clearly_seasonal(m, every_tenth)]
     assert len(hits) > 30
     assert np.mean(hits) >= 0.9
 
