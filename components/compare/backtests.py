@@ -1,5 +1,7 @@
 """The Backtest tab, and the measured coverage beside the Forecast page's fan."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -52,9 +54,9 @@ def show(work: Workspace) -> None:
     for note in result.notes:
         st.warning(text.markdown(note), icon=":material/warning:")
     st.caption(
-        f"{len(result.origins)} of the series' dates served as origins, and every model was fitted again at "
-        "each on the past alone. The automatic choice and the blend also chose again; your own models were "
-        "chosen with the whole series in view, which flatters them a little."
+        f"Origins scored: {len(result.origins)}. At each, every model was fitted again on the past alone, "
+        "and the automatic choice and the blend chose again. Your own models were chosen with the whole "
+        "series in view, which flatters them a little."
     )
     choices = st.expander("What was chosen at each origin", key="backtest_choices", on_change="rerun")
     if choices.open:
@@ -114,8 +116,8 @@ def _schedule_inputs(work: Workspace, usual_origins: int) -> Schedule:
 def _scores(result: Backtest) -> None:
     table, number = result.table.dropna(axis=1, how="all"), st.column_config.NumberColumn
     units = f"%{number_format(table['mae'])}"
-    shares = [name for name in table if name == "mape" or name.startswith("held")]
-    held = {
+    shares = [name for name in table.columns if name == "mape" or name.startswith("held")]
+    held: dict[str, Any] = {
         f"held_{level}": number(
             f"{level}% held", format="%.0f%%", help=f"The share inside the {level}% band."
         )

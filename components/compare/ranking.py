@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from components import navigation, text
-from components.chart import chart
+from components.chart import Click, chart
 from components.compare.asking import on_request
 from components.compare.finding import found
 from components.compare.pinning import pin_button
@@ -17,7 +17,7 @@ from lagscope.selection.family import is_large
 from lagscope.selection.screening import TIE
 from lagscope.selection.search import SearchResult
 
-_MOST_ROWS = 14
+_MOST_ROWS, _CRITERION_WIDTH = 14, 64
 _around_best = cached(SearchResult.around_best)
 
 
@@ -27,7 +27,7 @@ def show(work: Workspace) -> None:
     if result:
         with verdict:
             _verdict(work, result)
-    left, right = st.columns([7, 3], gap="medium")
+    left, right = st.columns([73, 27])
     with left:
         if result:
             _table(work, result)
@@ -52,7 +52,7 @@ def _verdict(work: Workspace, result: SearchResult) -> None:
     regressors = " Every model has your regressors." if work.design.parts else ""
     st.markdown(
         f"**Best: {text.markdown(best.label)}**  \n{result.verdict}  \n"
-        f":small[:gray[Searched at {basis}.{regressors}]]",
+        f":small[:gray[Searched with {basis}.{regressors}]]",
         width="stretch",
     )
     if work.spec == best:
@@ -83,7 +83,7 @@ def _table(work: Workspace, result: SearchResult) -> None:
         row_height=ROW_HEIGHT,
         height="content" if len(table) <= _MOST_ROWS else ROW_HEIGHT * (_MOST_ROWS + 1),
         column_config={
-            **criteria_columns(),
+            **criteria_columns(_CRITERION_WIDTH),
             "passed_over": st.column_config.TextColumn(
                 "Passed over", help="A fit on the boundary can score well, but stands for a simpler model."
             ),
@@ -116,12 +116,12 @@ def _map(work: Workspace, result: SearchResult) -> None:
     cells = on_request("Mapping", "Draw the map", _around_best, result, seasonal, at_once=at_once)
     if not cells:
         return
-    chart(
-        order_map(result, cells, seasonal, work.spec),
-        "order_map",
-        on_click=lambda click: click.custom is not None and work.use(cells[click.custom].fit.spec),
-        revision=seasonal,
-    )
+
+    def load(click: Click) -> None:
+        if click.custom is not None:
+            work.use(cells[click.custom].fit.spec)
+
+    chart(order_map(result, cells, seasonal, work.spec), "order_map", on_click=load, revision=seasonal)
     lowest = min(result.delta(cell.fit) for cell in cells if not cell.passed_over)
     beyond = " The stepwise search stopped short of a lower cell: try every order." if lowest < -TIE else ""
     st.caption(f"AICc less the best's, with its other orders kept. Brackets mark fits passed over.{beyond}")

@@ -1,5 +1,6 @@
 """What the Compare page's tables have in common."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,8 +11,8 @@ ROW_HEIGHT = 30
 GREYED = f"color: {MUTED}"
 
 
-def criteria_columns() -> dict[str, Any]:
-    number = st.column_config.NumberColumn
+def criteria_columns(width: int | None = None) -> dict[str, Any]:
+    number = partial(st.column_config.NumberColumn, width=width)
     return {
         "model": st.column_config.TextColumn("Model"),
         "aicc": number("AICc", format="%,.1f", help="Fit against size, aimed at forecasts. Lower is better."),

@@ -16,11 +16,9 @@ from lagscope.selection.backtest import Naive
 from lagscope.selection.blend import Blend, family_label
 from lagscope.selection.consensus import Consensus
 from lagscope.selection.scores import Backtest
-from lagscope.selection.search import Candidate, SearchResult
+from lagscope.selection.search import NO_SUPPORT, Candidate, SearchResult
 from lagscope.series.timeseries import TimeSeries
 
-# Beyond this difference in AICc a model has next to no support (Burnham and Anderson 2002).
-NO_SUPPORT = 10
 HORIZONS_SHOWN, FEWEST_SHOWN = 2, 24
 _COLORS = (ORANGE, base.GREEN, base.PURPLE, base.RED, base.SKY)
 _LEGEND = {"x": 0, "xanchor": "left", "traceorder": "normal"}

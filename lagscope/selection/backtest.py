@@ -163,7 +163,7 @@ def _forecast_from(origin: int, horizon: int, method: Method, design: Design, mo
         # The actual values may hold a level of a text column that the past has not seen.
         with suppress(LagscopeError):
             actual = at_origin(design, origin, horizon, actual=True).future.matrix()
-            hindsight = model.predict(horizon, None if known.past is None else actual).table()["forecast"]
+            hindsight[:] = model.predict(horizon, None if known.past is None else actual).table()["forecast"]
     rows = [bands[0]["forecast"], hindsight, *(band[side] for side in ("lower", "upper") for band in bands)]
     return _Attempt(np.array(rows), model.label if isinstance(model, Blend) else model.spec.label)
 

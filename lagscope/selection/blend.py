@@ -153,7 +153,7 @@ def _members(family: Family) -> tuple[Member, ...]:
     seasonal = range(1 + (family.base.m > 1))
     constants = [True] if family.base.constant else family.constants
     ordinary = SMALL_ORDERS + CYCLE_ORDERS * (family.observed >= LONG_ENOUGH_FOR_CYCLES)
-    models = [Orders(*pq, *rest) for pq in ordinary for rest in product(seasonal, seasonal, constants)]
+    models = [Orders(p, q, P, Q, c) for (p, q), P, Q, c in product(ordinary, seasonal, seasonal, constants)]
     screened = sorted(filter(None, map(family.screen, models)), key=lambda fit: fit.aicc)
     leaders = screened[: MEMBERS_PER_LARGE_FAMILY if family.is_large else MEMBERS_PER_FAMILY]
     fits = sorted(

@@ -13,6 +13,7 @@ from lagscope.selection.search import Candidate
 
 # As shares of the narrowest interval's half-width: a fifth and two fifths of a standard error at 95%.
 SAME_FORECAST, SAME_BOUNDS = 0.1, 0.2
+NOTABLE_GAP = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +87,8 @@ class Agreement:
             )
         if self.gap < SAME_FORECAST:
             return "The forecasts agree, but their intervals do not. A backtest shows which intervals held."
-        reach = "up to " * (self.gap < 1)
-        return (
-            f"The choice matters: the forecasts are {reach}{apart} apart. A backtest shows which did better."
-        )
+        reach, little = "up to " * (self.gap < 1), " a little" * (self.gap < NOTABLE_GAP)
+        return f"The choice matters{little}: the forecasts are {reach}{apart} apart. A backtest can decide."
 
 
 def why_incomparable(fit: Fit, other: Fit) -> str:

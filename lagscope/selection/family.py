@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lagscope.errors import LagscopeError, ModelError
@@ -88,7 +89,7 @@ class Family:
             return None
         exog = None if whole.exog is None else whole.exog.iloc[start:].loc[:, lambda x: x.max() > x.min()]
         if bridged:
-            series = replace(series, data=series.data.interpolate(limit_direction="both"))
+            series = replace(series, data=_bridged(series.data, self.base.m))
             exog = None if exog is None else exog.interpolate(limit_direction="both")
         try:
             problems = {c: Problem.of(series, replace(self.base, constant=c), exog) for c in self._problems}
@@ -106,6 +107,13 @@ def is_large(series: TimeSeries, m: int) -> bool:
     """Whether a full fit takes long enough to notice. Each gap widens the filter, up to the model's reach."""
     reach, gaps = m + USUAL_ORDINARY_LAGS, int(series.data.isna().sum())
     return len(series) * reach * (1 + min(gaps, reach)) > LARGE_WORK
+
+
+def _bridged(data: pd.Series, m: int) -> pd.Series:
+    """Gaps filled along the average season: a straight line would pass for a change in it."""
+    swings = data - data.rolling(m, center=True, min_periods=1).mean()
+    season = swings.groupby(np.arange(len(data)) % m).transform("mean").fillna(0)
+    return (data - season).interpolate(limit_direction="both") + season
 
 
 @lru_cache(maxsize=8192)

@@ -59,7 +59,7 @@ class Backtest:
     def scored(self) -> np.ndarray:
         """Which steps from which origins count: those that were observed, and that every method forecast."""
         tables = [self.actual, *(trial.forecast for trial in self.trials.values())]
-        return ~np.isnan(tables).any(axis=0) & bool(self.trials)
+        return np.asarray(~np.isnan(tables).any(axis=0) & bool(self.trials))
 
     @cached_property
     def origins(self) -> Array:
@@ -157,7 +157,7 @@ class Backtest:
 
     @property
     def is_overconfident(self) -> bool:
-        return bool(self.table.loc[self.winner, f"held_{LEVELS[-1]}"] < POOR_COVERAGE)
+        return bool(self.table[f"held_{LEVELS[-1]}"].iloc[0] < POOR_COVERAGE)
 
     def _errors(self, name: str) -> pd.DataFrame:
         return pd.DataFrame(np.abs(self.trials[name].forecast - self.actual)).where(self.scored)

@@ -24,7 +24,7 @@ class Screening:
         self._family, self._cores, self._monitor = family, cores, monitor
         self._most_seasonal = MAX_SEASONAL_ORDER if family.base.m > 1 else 0
         self._fits: dict[Orders, Fit | None] = {}
-        self._is_sound = cache(lambda orders: boundary(self._fits[orders]) is None)
+        self._boundary = cache(boundary)
 
     def __len__(self) -> int:
         return sum(fit is not None for fit in self._fits.values())
@@ -35,7 +35,7 @@ class Screening:
 
     def sound(self) -> Iterator[Orders]:
         """The ranking without its boundary fits."""
-        return filter(self._is_sound, self.ranked())
+        return (orders for orders in self.ranked() if not self._boundary(self._fits[orders]))
 
     def sweep(self) -> None:
         """Try every order."""

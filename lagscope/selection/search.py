@@ -28,6 +28,8 @@ from lagscope.series.transforms import Transform
 # The finalists are this many of the best screened models that are no boundary fits, and the
 # boundary fits among the first few: users should see what was passed over.
 FINALISTS, FINALISTS_IF_LARGE, FINALISTS_IF_EXHAUSTIVE = 8, 3, 24
+# Beyond this difference in AICc a model has next to no support (Burnham and Anderson 2002).
+NO_SUPPORT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,10 @@ class SearchResult:
         ties = sum(not c.passed_over and self.delta(c.fit) < TIE for c in self.candidates) - 1
         rivals = f"{ties} more {'are' if ties > 1 else 'is'} as good" if ties else "none ties with it"
         left = "" if ljung_box(self.best).passes else " Its residuals are still correlated."
-        return f"It ranks first of {self.screened} models tried; {rivals}.{left}"
+        lowest = min((candidate.fit for candidate in self.candidates), key=self.delta)
+        edge = boundary(lowest) if self.delta(lowest) < -NO_SUPPORT else None
+        hint = f" A fit that was passed over scores far better. {edge.reason}" if edge else ""
+        return f"It ranks first of {self.screened} models tried; {rivals}.{left}{hint}"
 
     @cached_property
     def blend(self) -> Blend:
@@ -161,7 +166,10 @@ def search_family(
     if family.exact:
         return SearchResult(tuple(_in_full(family, [family.exact], cores, monitor)), 1, cores)
     screening = Screening(family, cores, monitor)
-    screening.sweep() if exhaustive else screening.walk()
+    if exhaustive:
+        screening.sweep()
+    else:
+        screening.walk()
     wanted = FINALISTS_IF_LARGE if family.is_large else FINALISTS_IF_EXHAUSTIVE if exhaustive else FINALISTS
     sound = screening.sound()
     finalists = list(dict.fromkeys([*islice(sound, wanted), *screening.ranked()[: wanted // 2]]))
@@ -181,6 +189,6 @@ def _in_full(
     def judge(orders: Orders) -> Candidate | None:
         fit = family.fit(orders)
         monitor.report(progress + (1 - progress) * next(done) / len(models), 1)
-        return fit and Candidate.of(fit)
+        return Candidate.of(fit) if fit else None
 
     return list(filter(None, run_each(judge, models, cores)))

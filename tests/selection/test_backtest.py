@@ -104,7 +104,7 @@ def test_all_methods_are_scored_on_the_same_dates(rng):
     assert result.table["mape"].isna().all()
     assert "no forecast from 1 of the origins" in result.notes[0]
     assert "left out" in result.notes[1] and "needs 41 observations" in result.notes[1]
-    with pytest.raises(LagscopeError, match="nothing to score.*needs 41"):
+    with pytest.raises(LagscopeError, match=r"nothing to score.*needs 41"):
         backtest(quarterly(y), [hopeless], Schedule((16,), 2), 1)
 
 

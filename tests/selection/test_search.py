@@ -58,6 +58,11 @@ def test_a_boundary_fit_is_passed_over_with_its_reason(rng):
     assert list(passed.index) == list(result.table.index[-len(passed) :])
 
 
+def test_the_verdict_passes_on_what_a_far_better_boundary_fit_says(rng):
+    y = np.tile([5.0, -1, -4, 0], 100) + rng.normal(size=400)
+    assert "seasonal pattern is fixed" in search(y, 4, d=0, D=1).verdict
+
+
 def test_a_trend_gets_a_drift_and_a_plain_walk_none(rng):
     steps = rng.normal(size=150)
     steps -= steps.mean()
