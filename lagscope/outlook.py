@@ -1,12 +1,12 @@
 """The one forecast table that the page, the downloads and the command line share."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.caching import cached
+from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import check_horizon
 from lagscope.model.totals import Predictive, Span, totals

@@ -56,7 +56,7 @@ def _holidays(term: Holidays | None, periods: Periods) -> None:
             "Public holidays of",
             sorted(names, key=names.__getitem__),
             key="holiday_country",
-            value=term and term.country,
+            value=term.country if term else None,
             store=choose,
             format_func=names.get,
             index=None,
@@ -84,7 +84,7 @@ def _paydays(term: Paydays) -> None:
         else:
             remove(term.name)
 
-    chosen = [*term.days, *[LAST_WORKING_DAY] * term.last_working_day]
+    chosen: list[int | str] = [*term.days, *[LAST_WORKING_DAY] * term.last_working_day]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.bind(
             st.multiselect,
@@ -124,7 +124,7 @@ def _cycles(work: Workspace, periods: Periods) -> None:
 
 @cached
 def _best_order(design: Design, spec: Spec, period: float, *, monitor: Monitor | None = None) -> int:
-    return int(fourier_scores(design, spec, period, monitor).idxmin())
+    return int(fourier_scores(design, spec, period, monitor).argmin())
 
 
 def _seasons(work: Workspace, periods: Periods) -> None:

@@ -20,7 +20,7 @@ _compare = cached(compare)
 
 def show(work: Workspace) -> None:
     future, scenarios = current_future(work), work.analysis.forecast.scenarios
-    names = list(future.inputs)
+    names = list(future.inputs.columns)
     if not names:
         st.write(
             "A scenario asks what if a regressor's future were different: no promotion, or a higher price."
@@ -55,7 +55,7 @@ def _comparison(work: Workspace, future: Future, scenarios: tuple[Scenario, ...]
         "difference's, and comes from the uncertainty of the effects."
     )
     with st.expander("Differences by date"):
-        show_table(comparison.differences, {name: name for name in comparison.differences}, "Date")
+        show_table(comparison.differences, {name: name for name in comparison.differences.columns}, "Date")
 
 
 def _form(work: Workspace, future: Future, names: list[str]) -> None:

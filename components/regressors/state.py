@@ -49,17 +49,10 @@ def term_setting(
 ) -> None:
     """Tie a widget to one field of a term. A widget's list is the term's tuple; emptied, its default."""
 
-    def store(value: Any) -> None:
-        put(
-            replace(
-                term,
-                **{
-                    field: tuple(sorted(value or getattr(type(term), field)))
-                    if isinstance(value, list)
-                    else value
-                },
-            )
-        )
+    def store(new: Any) -> None:
+        if isinstance(new, list):
+            new = tuple(sorted(new or getattr(type(term), field)))
+        put(replace(term, **{field: new}))
 
     value = getattr(term, field)
     shown = list(value) if isinstance(value, tuple) else value

@@ -80,7 +80,7 @@ def _spans(index: pd.Index, step: pd.offsets.BaseOffset | None, span: Span) -> t
         return ["Whole horizon"], np.array([0])
     if step is None:
         raise DataError(f"Totals by {span} need dates, and the series has none. Total the whole horizon.")
-    around = index.insert(0, index[0] - step).append(index[-1:] + step)
+    around = pd.DatetimeIndex([index[0] - step, *index, index[-1] + step])
     periods = around.tz_localize(None).to_period(PERIOD_CODES[span])
     starts = np.flatnonzero(np.diff(periods.asi8[1:-1], prepend=periods.asi8[1] - 1))
     partial = (periods[0], periods[-1])

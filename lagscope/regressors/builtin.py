@@ -9,7 +9,7 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.regressors.periods import DAY, Days, Periods
+from lagscope.regressors.periods import DAY, Days, Periods, wall_clock
 from lagscope.regressors.plan import (
     Calendar,
     Column,
@@ -153,7 +153,7 @@ def _intervention(term: Intervention, periods: Periods) -> Array:
 
 def _events(term: Events, periods: Periods) -> Array:
     dates = periods.parse(term.dates).dropna()
-    if periods.is_dated and dates.is_normalized:
+    if periods.is_dated and wall_clock(dates).is_normalized:
         return np.minimum(periods.count(dates.to_numpy().astype("datetime64[D]")), 1)
     return np.isin(np.arange(len(periods)), periods.rows_of(dates)).astype(np.float64)
 
@@ -238,7 +238,7 @@ def _paydays(term: Paydays, periods: Periods, days_off: Days) -> Array:
 def _weekdays(periods: Periods) -> Columns:
     if periods.days_each > 1:
         raise DataError("The day of the week needs daily or finer data. For months, use trading days.")
-    day = periods.starts.day_of_week.to_numpy()
+    day = wall_clock(periods.starts).day_of_week.to_numpy()
     # The first day that occurs is the base, against which the others are measured.
     return {
         WEEKDAYS[level]: (day == level).astype(np.float64) for level in np.unique(day[periods.history])[1:]

@@ -89,7 +89,7 @@ def check_giveaway(design: Design) -> None:
     others = design.reading.columns.select_dtypes("number").iloc[: len(series), :COLUMNS_CHECKED]
     is_observed = ~np.isnan(series.values)
     complete = {
-        name: column.to_numpy() for name, column in others.items() if column[is_observed].notna().all()
+        str(name): column.to_numpy() for name, column in others.items() if column[is_observed].notna().all()
     }
     names = _addends(series.values, chosen) or _addends(series.values, complete | chosen)
     guilty = [name for name in names if name in chosen]

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.arrays import digest
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 from lagscope.regressors.builtin import Columns, columns_of
 from lagscope.regressors.parts import Part, assemble, dummies, lead_of, parts_of
 from lagscope.regressors.periods import Periods, describe

@@ -94,7 +94,7 @@ def with_edits(plan: RegressorPlan, before: pd.DataFrame, after: pd.DataFrame) -
     """Keep the cells that differ between two tables of `Future.inputs`. A cleared cell is no longer typed."""
     cells = [
         Entry(name, date_text(date), value if isinstance(value, str) or pd.isna(value) else float(value))
-        for name in before
+        for name in before.columns
         for date, old, value in zip(before.index, before[name], after[name], strict=True)
         if not (pd.isna(old) and pd.isna(value)) and (pd.isna(value) or old != value)
     ]

@@ -1,13 +1,13 @@
 """The design matrix past the last date, or past a backtest's origin. No value is ever invented unasked."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast
 from lagscope.regressors.builtin import Columns, columns_of

@@ -61,4 +61,4 @@ def at_origin(design: Design, origin: int, horizon: int, actual: bool = False) -
     is_live = np.any(past.to_numpy() != 0, axis=0)
     parts = tuple(part for part, live in zip(design.parts, is_live, strict=True) if live)
     future = Future(replace(design, parts=parts), periods, values, bases, projections)
-    return Origin(past.loc[:, is_live] if parts else None, future)
+    return Origin(past[[part.name for part in parts]] if parts else None, future)

@@ -79,7 +79,9 @@ def find_outliers(fit: Fit, critical: float | None = None, monitor: Monitor | No
 
 
 def _columns(candidates: list[Candidate], n: int) -> Array:
-    return np.array([shock_pattern(shock, np.arange(n) - position) for position, shock in candidates]).T
+    return np.array(
+        [shock_pattern(shock, np.arange(n, dtype=np.float64) - position) for position, shock in candidates]
+    ).T
 
 
 def _white(fit: Fit, columns: Array) -> Array:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lagscope.arrays import Array
+from lagscope.lazy import cached_property
 from lagscope.series.calendar import MONDAY
 from lagscope.series.timeseries import TimeSeries
 
@@ -77,7 +77,7 @@ class Periods:
     def rows_of(self, dates: pd.Index) -> NDArray[np.intp]:
         """The row that holds each date, or −1."""
         if self.is_dated:
-            dates = dates.tz_localize(None)
+            dates = wall_clock(dates)
         rows = np.searchsorted(self.starts.to_numpy(), dates.to_numpy(), side="right") - 1
         return np.where((rows >= 0) & (dates.to_numpy() < self.ends.to_numpy()[rows]), rows, -1)
 
@@ -89,7 +89,7 @@ class Periods:
 
 
 def _edges(index: pd.Index, step: pd.offsets.BaseOffset, week_dates: str | None) -> tuple[pd.Index, pd.Index]:
-    index = index.tz_localize(None)
+    index = wall_clock(index)
     if isinstance(step, pd.offsets.BusinessDay):
         return index, index + DAY
     if is_weekly(step):
@@ -97,6 +97,10 @@ def _edges(index: pd.Index, step: pd.offsets.BaseOffset, week_dates: str | None)
     else:
         is_last = isinstance(step, pd.offsets.MonthEnd | pd.offsets.QuarterEnd | pd.offsets.YearEnd)
     return (index - step + DAY, index + DAY) if is_last else (index, index + step)
+
+
+def wall_clock(dates: pd.Index) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(dates).tz_localize(None)
 
 
 def is_weekly(step: pd.offsets.BaseOffset | None) -> bool:

@@ -1,7 +1,6 @@
 """The forecast of a regressor, and the joint errors of several such forecasts."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from lagscope.arrays import Array
 from lagscope.errors import DataError, ModelError
 from lagscope.identify.choices import Choices
 from lagscope.identify.suggestion import suggest
+from lagscope.lazy import cached_property
 from lagscope.model.estimation import estimate
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast
@@ -38,7 +38,7 @@ class Projection:
         ridge = JITTER * np.diag(covariance) + np.finfo(float).tiny
         factor = np.linalg.cholesky(covariance + np.diag(ridge))
         factor[list(self.certain)] = 0
-        return factor
+        return np.asarray(factor, dtype=np.float64)
 
     def certain_at(self, steps: list[int]) -> "Projection":
         return replace(self, certain=(*self.certain, *steps))
@@ -60,8 +60,8 @@ def joint_covariance(projections: list[Projection], loadings: list[Array]) -> Ar
         row[projection.fit.spec.lost :] = np.nan_to_num(projection.fit.residuals.to_numpy())
         row /= np.linalg.norm(row) or 1
     strengths, mixes = np.linalg.eigh(shocks @ shocks.T)
-    covariance = np.zeros_like(loadings[0])
+    covariance, stacked = np.zeros_like(loadings[0]), np.array(loadings)
     for strength, mix in zip(strengths, mixes.T, strict=True):
-        loading = sum(weight * own for weight, own in zip(mix, loadings, strict=True))
+        loading = np.tensordot(mix, stacked, 1)
         covariance += max(strength, 0) * loading @ loading.T
     return covariance

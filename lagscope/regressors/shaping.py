@@ -78,7 +78,7 @@ def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
         raise DataError(
             f"“{name}” or the series follows a fixed pattern, so no lag can be told from another."
         )
-    n = np.count_nonzero(~np.isnan(white[:, 0]))
+    n = int(np.count_nonzero(~np.isnan(white[:, 0])))
     white_y, white_x = np.nan_to_num(white - np.nanmean(white, axis=0)).T
     lags, leads = min(CCF_LAGS, n // 4), min(CCF_LEADS, n // 4)
     after = ccf(white_y, white_x, adjusted=False, nlags=lags + 1)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.regressors.periods import Periods, describe
+from lagscope.regressors.periods import Periods, describe, wall_clock
 from lagscope.regressors.plan import Column, RegressorFile, RegressorPlan
 from lagscope.series.reading import Columns, Reading, read_collection, read_columns
 
@@ -72,9 +72,9 @@ def series_in(file: RegressorFile) -> tuple[str, ...]:
 
 def available(plan: RegressorPlan, reading: Reading) -> list[str]:
     """The names that can be chosen: the main file's, then the other files' in alphabetical order."""
-    names = list(reading.columns)
+    names = list(reading.columns.columns)
     seen = {folded(name) for name in (*names, reading.series.data.name)}
-    for name in sorted({name for file in plan.files for name in contents(file).frame}):
+    for name in sorted({name for file in plan.files for name in contents(file).frame.columns}):
         if folded(name) not in seen:
             names.append(name)
             seen.add(folded(name))
@@ -121,7 +121,7 @@ def _pieces(
     tables = [("The main file", reading.columns), *((f.source.name, contents(f).frame) for f in plan.files)]
     pieces: list[tuple[str, pd.Series]] = []
     for file, table in tables:
-        matches = [name] if name in table else sorted(c for c in table if folded(c) == folded(name))
+        matches = [name] if name in table else sorted(c for c in table.columns if folded(c) == folded(name))
         if not matches or table[matches[0]].isna().all():
             continue
         piece = table[matches[0]]
@@ -163,7 +163,7 @@ def _levels(term: Column, pieces: list[pd.Series]) -> tuple[str, ...]:
 
 def _encoded(piece: pd.Series, levels: tuple[str, ...], name: str, file: str) -> pd.Series:
     if levels:
-        codes = pd.Index(levels).get_indexer(_as_text(piece))
+        codes = pd.Index(levels).get_indexer(pd.Index(_as_text(piece)))
         return pd.Series(np.where(codes < 0, np.nan, codes), piece.index)
     if not pd.api.types.is_numeric_dtype(piece):
         raise DataError(f"“{name}” holds numbers, but text in {file}. Correct that file, or remove it.")
@@ -171,7 +171,7 @@ def _encoded(piece: pd.Series, levels: tuple[str, ...], name: str, file: str) ->
 
 
 def _is_daily_under_hours(dates: pd.Index, periods: Periods) -> bool:
-    return periods.days_each < 1 and dates.is_normalized
+    return periods.days_each < 1 and wall_clock(dates).is_normalized
 
 
 def _placed(piece: pd.Series, term: Column, periods: Periods, is_text: bool) -> tuple[Array, bool]:
@@ -179,7 +179,7 @@ def _placed(piece: pd.Series, term: Column, periods: Periods, is_text: bool) -> 
     piece = piece.dropna()
     if _is_daily_under_hours(piece.index, periods):
         days = piece.tz_localize(None).groupby(level=0).max()
-        return days.reindex(periods.starts.normalize()).to_numpy(), piece.index.has_duplicates
+        return days.reindex(wall_clock(periods.starts).normalize()).to_numpy(), piece.index.has_duplicates
     rows = periods.rows_of(piece.index)
     dates, values, rows = piece.index[rows >= 0], piece.to_numpy()[rows >= 0], rows[rows >= 0]
     placed = np.full(len(periods), np.nan)
@@ -213,7 +213,9 @@ def _partial_rows(dates: pd.Index, periods: Periods) -> list[int]:
 
 def _reach(dates: pd.Index, periods: Periods) -> int:
     last = dates.max().tz_localize(None) if periods.is_dated else dates.max()
-    starts = periods.starts.normalize() if _is_daily_under_hours(dates, periods) else periods.starts
+    starts = (
+        wall_clock(periods.starts).normalize() if _is_daily_under_hours(dates, periods) else periods.starts
+    )
     return int(np.searchsorted(starts.to_numpy(), np.asarray(pd.Index([last]))[0], side="right"))
 
 

@@ -51,7 +51,9 @@ def test_uploaded_regressors_move_the_forecast(tab, tmp_path):
     assert np.ptp(drawn(tab, "fan", "Forecast")) < 20
     tab.click("Regressors").upload(tmp_path / "past.csv", within="regressor_upload")
     expect(tab.main.get_by_text("needs future values of “Campaign”").first).to_be_visible()
+    panel = tab.keyed("regressors_panel").element_handle()
     tab.upload(tmp_path / "ahead.csv", within="regressor_upload")
+    assert panel.evaluate("panel => panel.isConnected"), "A rebuilt panel loses the focus."
     expect(tab.main.get_by_text("+ 1 regressor")).to_be_visible()
     close_panel(tab)
 
