@@ -1,7 +1,6 @@
 """Tests on a fit's residuals. The first d + D·m residuals do not exist, so none of them enters here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ from scipy.special import chdtrc, ndtri
 
 from lagscope.arrays import Array
 from lagscope.hypothesis import SIGNIFICANCE, HypothesisTest
+from lagscope.lazy import cached_property
 from lagscope.model.autocorrelation import (
     Autocorrelation,
     arma_autocorrelation,

@@ -118,7 +118,7 @@ def test_the_next_step_subset_lags_and_the_trail(with_model):
 def test_a_residual_spike_leads_to_the_outlier_search(with_model):
     tab = with_model(Spec.of((0, 0, 0)), hourly(arma(200, seed=1) + 9 * np.eye(1, 200, 100)[0]))
     tab.click("Treat as an outlier")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("1 outlier")
+    expect(tab.keyed("regressors_panel")).to_contain_text("1 outlier")
     expect(tab.click("Accept all").keyed("model_terms")).to_contain_text("pulse 2015-01-05 04:00")
 
 
