@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,8 @@ from lagscope import LagscopeError, read_series
 from lagscope.series.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS
 from lagscope.series.timeseries import as_series
 
-REPEATS = 3
+REPEATS = 5
+CALLS = 2000
 SIZES = (10_000, 100_000, MAX_POINTS)
 
 
@@ -88,14 +90,13 @@ def refusals(million_rows: bytes) -> None:
         row(name, figure(1000 * seconds(partial(refusal, content))))
 
 
-def conversions(calls: int = 2000) -> None:
+def conversions() -> None:
     values = np.arange(144.0)
+    monthly = pd.Series(values, pd.date_range("2000", periods=144, freq="MS"))
     header("as_series, 144 points", "µs")
-    for name, y in {
-        "Array": values,
-        "Monthly Series": pd.Series(values, pd.date_range("2000", periods=144, freq="MS")),
-    }.items():
-        row(name, figure(1e6 * seconds(lambda y=y: [as_series(y) for _ in range(calls)]) / calls))  # type: ignore[misc]
+    for name, y in (("Array", values), ("Monthly Series", monthly)):
+        total = timeit(partial(as_series, y), timer=time.process_time, number=CALLS)
+        row(name, figure(1e6 * total / CALLS))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class Calendar:
         if step.n < 1:
             return None
         if isinstance(step, pd.offsets.Week):
-            weekday = SUNDAY if step.weekday is None else step.weekday
+            weekday = step.kwds.get("weekday", SUNDAY)
             return cls("microsecond", step.n * WEEK, cls.weekly(weekday).anchor)
         if isinstance(step, pd.offsets.Day | pd.offsets.Tick):
             return cls("microsecond", max(step.nanos // 1000, 1))

@@ -1,15 +1,17 @@
 """One series out of a parsed file: the steps from its cells to a calendar."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.series.calendar import DAILY, DAY, Calendar, Integers, Stamps
+from lagscope.series.calendar import DAILY, DAY, Calendar, Flags, Integers, Stamps
 from lagscope.series.limits import MAX_POINTS, check_points
-from lagscope.series.options import ReadOptions, Rule
+from lagscope.series.options import ReadOptions
 from lagscope.series.spacing import infer_calendar
 from lagscope.series.steps import adjust
 from lagscope.series.steps.choosing import ROW_COUNT, Choice, choose
@@ -23,19 +25,21 @@ from lagscope.series.steps.words import LEVEL_WORDS, words_of
 from lagscope.series.timeseries import TimeSeries
 from lagscope.series.wording import counted, quoted
 
+# Dates, or the positions of undated rows.
+Labels = NDArray[Any]
+
 
 @dataclass(frozen=True, eq=False)
 class Extract:
-    """`labels` holds the date, or the position, of each of `choice.rows`."""
+    """`labels` holds the date or position of each of `choice.rows`. `frequency` is before resampling."""
 
     series: TimeSeries
     choice: Choice
-    labels: Stamps | Integers
-    calendar: Calendar | None
+    labels: Labels
+    regular: Regular | None
     hidden: pd.Series
     suspects: tuple[Suspect, ...]
     codes: tuple[float, ...]
-    rule: Rule | None
     frequency: str | None
 
 
@@ -46,13 +50,12 @@ def extract(parsed: Parsed, options: ReadOptions) -> Extract:
     suspects = find_suspects(values)
     values, codes = _without_codes(values, suspects, options, notes)
     labels, calendar = _labels(parsed, choice.rows, options, notes)
-    is_used = ~np.isnan(values) & adjust.within(labels, options.since, options.until)
-    _check_used(is_used, values, choice, options, notes)
-    used = slice(None) if is_used.all() else is_used
-    rule = frequency = None
+    used = _used_rows(labels, values, choice, options, notes)
+    frequency, regular = calendar.name if calendar else None, None
     if labels.dtype.kind == "M":
-        regular = _regular(labels[used], values[used], choice, _with_frequency(options, calendar), notes)
-        rule, frequency = regular.rule, regular.calendar.name
+        options = replace(options, frequency=options.frequency or frequency)
+        regular = _regular(labels[used], values[used], choice, options, notes)
+        frequency = regular.calendar.name
         regular = adjust.resample(regular, options, notes) if options.resample else regular
         calendar, data = (
             regular.calendar,
@@ -60,64 +63,28 @@ def extract(parsed: Parsed, options: ReadOptions) -> Extract:
         )
     else:
         data = _numbered(labels[used], values[used], options)
-        frequency = calendar.name if calendar else None
-    period, step = (
-        calendar.period if calendar else 1,
-        calendar.step if calendar and labels.dtype.kind == "M" else None,
+    data, hidden = _masked(data.rename(_name(parsed, choice)), calendar if regular else None, options, notes)
+    series = TimeSeries(
+        data, calendar.period if calendar else 1, (), regular.calendar.step if regular else None
     )
-    calendar = calendar if step else None
-    data, hidden = _masked(data.rename(_name(parsed, choice)), calendar, options, notes)
-    series = TimeSeries(data, period, (), step)
     _note_gaps(series, hidden, notes)
     return Extract(
-        replace(series, notes=tuple(notes)),
-        choice,
-        labels,
-        calendar,
-        hidden,
-        suspects,
-        codes,
-        rule,
-        frequency,
+        replace(series, notes=tuple(notes)), choice, labels, regular, hidden, suspects, codes, frequency
     )
 
 
 def other_columns(parsed: Parsed, found: Extract) -> pd.DataFrame:
     """The file's other columns on the series' calendar, running on as far as any has a value."""
     index, choice = found.series.data.index, found.choice
-    frame = parsed.frame(
-        [
-            column
-            for column in parsed.others
-            if column is not choice.column and column not in parsed.table.labels
-        ],
-        choice.rows,
-    )
+    taken = (choice.column, *parsed.table.labels)
+    frame = parsed.frame([column for column in parsed.others if column not in taken], choice.rows)
     if not len(frame.columns):
         return pd.DataFrame(index=index)
-    labels, calendar = found.labels, found.calendar
-    if calendar is None:
-        slots = labels - index[0]
-    else:
-        dates = index.to_numpy()
-        steps = (
-            calendar.holding(labels)
-            if found.rule or found.frequency != calendar.name
-            else calendar.nearest(labels)
-        )
-        last = int(calendar.holding(dates[-1:])[0]) - int(calendar.is_closed(dates[-1:])[0])
-        starts = np.where(calendar.is_closed(labels), labels.astype("datetime64[D]"), calendar.dates(steps))
-        slots = np.where(
-            (steps > last) & ~calendar.is_closed(labels),
-            len(index) + steps - last - 1,
-            pd.Index(dates).get_indexer(starts),
-        )
+    slots = found.regular.positions(found.labels) if found.regular else found.labels - index[0]
     is_kept = (slots >= 0) & (slots < len(index) + MAX_POINTS) & frame.notna().any(axis=1).to_numpy()
-    length = max(len(index), int(slots[is_kept].max(initial=0)) + 1)
-    frame = combine_frame(frame[is_kept], slots[is_kept], length)
-    return frame.set_axis(
-        index.append(found.series.future_index(length - len(index))) if length > len(index) else index
-    )
+    future = int(slots[is_kept].max(initial=0)) + 1 - len(index)
+    index = index.append(found.series.future_index(future)) if future > 0 else index
+    return combine_frame(frame[is_kept], slots[is_kept], len(index)).set_axis(index)
 
 
 def _values(parsed: Parsed, choice: Choice, notes: list[str]) -> Array:
@@ -137,7 +104,8 @@ def _without_codes(
     if codes is None:
         codes = tuple(suspect.code for suspect in suspects if suspect.is_evident)
         notes += (
-            f"{suspect.code:g} ({counted(suspect.count, 'cell')}) may be a code for a missing value. It was kept as a number."
+            f"{suspect.code:g} ({counted(suspect.count, 'cell')}) may be a code for a missing value. "
+            "It was kept as a number."
             for suspect in suspects
             if not suspect.is_evident
         )
@@ -150,7 +118,7 @@ def _without_codes(
 
 def _labels(
     parsed: Parsed, rows: Integers, options: ReadOptions, notes: list[str]
-) -> tuple[Stamps | Integers, Calendar | None]:
+) -> tuple[Labels, Calendar | None]:
     """Each row's date. Without real dates: its position, or its date counted from the given start."""
     dates = parsed.timeline.dates if parsed.timeline else None
     if dates and dates.has_years:
@@ -186,9 +154,12 @@ def _positions(parsed: Parsed, rows: Integers) -> Integers:
     return numbers - numbers[0] if is_one_column else np.arange(len(rows))
 
 
-def _check_used(
-    is_used: np.ndarray, values: Array, choice: Choice, options: ReadOptions, notes: list[str]
-) -> None:
+def _used_rows(
+    labels: Labels, values: Array, choice: Choice, options: ReadOptions, notes: list[str]
+) -> Flags | slice:
+    is_used = ~np.isnan(values) & adjust.within(labels, options.since, options.until)
+    if is_used.all():
+        return slice(None)
     present = np.count_nonzero(~np.isnan(values))
     if not present:
         where = f" for {quoted(choice.member)}" if choice.member else ""
@@ -200,10 +171,7 @@ def _check_used(
         notes.append(f"Left out {counted(waiting, 'row')} without a value at the top of the table.")
     if left_out := present - np.count_nonzero(is_used):
         notes.append(f"Left out {counted(left_out, 'row')} outside the chosen range.")
-
-
-def _with_frequency(options: ReadOptions, calendar: Calendar | None) -> ReadOptions:
-    return replace(options, frequency=calendar.name) if calendar and not options.frequency else options
+    return is_used
 
 
 def _regular(

@@ -72,7 +72,7 @@ class ReadOptions:
 
     @classmethod
     def of(cls, **given: Any) -> "ReadOptions":
-        """From keywords as a caller finds them natural: one name for a tuple of names, a number for a label."""
+        """From keywords as callers write them: one name for a tuple of names, a number for a label."""
         names = [option.name for option in fields(cls)]
         if unknown := given.keys() - set(names):
             raise DataError(f"{min(unknown)!r} is not a reading option. Use {', '.join(names)}.")

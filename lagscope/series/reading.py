@@ -117,7 +117,7 @@ def read_series(
     select: str | int | None = None,
     **options: Any,
 ) -> TimeSeries:
-    """One series from a file. `select` names it in a long or wide file; `options` are those of `ReadOptions`."""
+    """One series from a file. `select` names it in a long or wide file. See `ReadOptions` for the rest."""
     chosen = ReadOptions.of(value=value, select=select, **options)
     return extract(parse(load(file), chosen), chosen).series
 
@@ -183,9 +183,12 @@ def _reading(parsed: Parsed, options: ReadOptions) -> Reading:
     found = extract(parsed, options)
     series, columns = found.series, other_columns(parsed, found)
     if future := len(columns) - len(series):
-        note = f"Kept the other columns for {counted(future, 'step')} after the last value, as future regressors."
+        note = (
+            f"Kept the other columns for {counted(future, 'step')} after the last value, "
+            "as future regressors."
+        )
         series = replace(series, notes=(*series.notes, note))
-    is_log = found.rule is not None or found.choice.column is None
+    is_log = bool(found.regular and found.regular.rule)
     return Reading(
         series,
         columns,
@@ -215,5 +218,5 @@ def _used(parsed: Parsed, options: ReadOptions, found: Extract) -> ReadOptions:
         select=found.choice.member,
         missing_codes=found.codes,
         frequency=found.frequency,
-        repeats=found.rule,
+        repeats=found.regular.rule if found.regular else None,
     )

@@ -89,7 +89,8 @@ def calendar_named(frequency: str, stamps: Stamps) -> Calendar:
             calendar = None
     if calendar is None:
         raise DataError(
-            f"{quoted(frequency)} is not a frequency. Use {', '.join(FREQUENCIES)}, or a pandas alias such as 15min."
+            f"{quoted(frequency)} is not a frequency. Use {', '.join(FREQUENCIES)}, "
+            "or a pandas alias such as 15min."
         )
     if calendar.weekday is not None and "-" not in frequency and len(stamps):
         weekday, share = _commonest(weekdays(stamps))

@@ -92,14 +92,15 @@ _calendar_of = lru_cache(maxsize=64)(Calendar.of)
 
 
 def _as_column(y: pd.Series | ArrayLike) -> pd.Series:
+    """A copy, so that a later change to the caller's data cannot reach a fit."""
     if isinstance(y, pd.Series):
-        return y
+        return y.copy(deep=False)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         return y.iloc[:, 0]
     if isinstance(y, str):
         raise DataError("The series is given as text. To use a file, pass the result of read_series.")
     if isinstance(y, np.ma.MaskedArray):
-        y = y.astype(np.float64).filled(np.nan)
+        y = np.ma.filled(y.astype(np.float64), np.nan)
     try:
         values = np.asarray(y)
     except ValueError:
@@ -111,13 +112,12 @@ def _as_column(y: pd.Series | ArrayLike) -> pd.Series:
             f"The data has the shape {values.shape}, and a series is one column. Pass that column."
         )
     check_points(values.size)
-    return pd.Series(values.ravel())
+    return pd.Series(values.flatten(), copy=False)
 
 
 def _as_numbers(data: pd.Series) -> pd.Series:
-    """A copy, so that a later change to the caller's data cannot reach a fit."""
     check_points(len(data))
-    data = data.copy(deep=False) if data.dtype == np.float64 else _converted(data)
+    data = data if data.dtype == np.float64 else _converted(data)
     values = np.asarray(data.values)
     if np.isfinite(values).all() and len(values):
         return data

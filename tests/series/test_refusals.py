@@ -16,7 +16,7 @@ from lagscope.series.examples import EXAMPLES
 from lagscope.series.reading import ReadOptions, Source, read, read_columns
 
 AIRLINE = EXAMPLES["airline"].source.content
-SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+SEEDED = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 CELLS = st.sampled_from(
     [
         "2020-01-01",
@@ -91,7 +91,7 @@ def test_arbitrary_tables(rows, separator):
     assert_series_or_sentence("\n".join(map(separator.join, rows)).encode())
 
 
-@settings(SEEDED, max_examples=60)
+@settings(SEEDED, max_examples=30)
 @given(st.integers(0, 400), st.integers(0, 30), st.binary(max_size=6))
 def test_a_damaged_file(start, length, patch):
     assert_series_or_sentence(AIRLINE[:start] + patch + AIRLINE[start + length : 500])

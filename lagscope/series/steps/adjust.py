@@ -76,7 +76,7 @@ def dates_from(start: str, calendar: Calendar, steps: np.ndarray) -> Stamps:
 
 
 def resample(regular: Regular, options: ReadOptions, notes: list[str]) -> Regular:
-    """To a coarser calendar. An end period that the data only partly covers is left out, unless it is kept."""
+    """To a coarser calendar. A partly covered end period is left out, unless it is kept."""
     source, rule = regular.calendar, options.resample_by
     target = calendar_named(options.resample or "", regular.dates[:0])
     if target.length <= source.length:
@@ -96,7 +96,7 @@ def resample(regular: Regular, options: ReadOptions, notes: list[str]) -> Regula
         regular.dates[[0, -1]]
     )
     partial = np.unique(placement.dates[[0, -1]][is_partial])
-    resampled = Regular(target, placement.dates, values, regular.rule)
+    resampled = Regular(target, placement.dates, values, regular.rule, are_events=True)
     if not len(partial):
         return resampled
     names = listed(map(target.label, partial), len(partial))

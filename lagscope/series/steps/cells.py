@@ -22,7 +22,7 @@ _WORTH_SLICING = 1000
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`grid` holds a position in `texts` for each cell, so that cutting and turning the table copies no text."""
+    """`grid` holds a position in `texts` for each cell, so that turning the table copies no text."""
 
     texts: pa.Array
     grid: Positions
@@ -51,7 +51,7 @@ class Cells:
 
 
 def pooled(columns: Sequence[pa.Array], loose: dict[int, list[str]]) -> tuple[pa.Array, Positions]:
-    """The texts and grid of a table given as full columns, with `loose` rows of any length put in by number."""
+    """The texts and grid of a table of full columns, with `loose` rows of any length put in by number."""
     full_rows = len(columns[0]) if columns else 0
     lengths = np.fromiter(map(len, loose.values()), np.int64, len(loose))
     height, width = full_rows + len(loose), max(len(columns), int(lengths.max(initial=1)))

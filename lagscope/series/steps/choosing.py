@@ -28,7 +28,7 @@ class Choice:
 
 def choose(parsed: Parsed, options: ReadOptions, notes: list[str]) -> Choice:
     table, value, select = parsed.table, options.value, options.select
-    # In a wide file the series' name is a label, and in a plain one it is a heading. Either option may give it.
+    # A series' name is a label in a wide file and a heading in a plain one. Either option may give it.
     if table.is_turned and value and not table.find(value):
         value, select = None, select or value
     elif select and not value and parsed.panel is None and table.find(select):
@@ -48,7 +48,8 @@ def choose_rows(parsed: Parsed, select: str | None, notes: list[str]) -> tuple[s
             parsed.table.find(select) or (parsed.table.is_turned and parsed.options.value == select)
         ):
             raise DataError(
-                f"The file has no series named {quoted(select)}. Leave the selection out, or check its spelling."
+                f"The file has no series named {quoted(select)}. Leave the selection out, "
+                "or check its spelling."
             )
         return None, parsed.rows
     if select == TOTAL:
@@ -60,7 +61,8 @@ def choose_rows(parsed: Parsed, select: str | None, notes: list[str]) -> tuple[s
         keys = named([key.name for key in panel.keys])
         which = "This is" if select else "Used the first,"
         notes.append(
-            f"The file holds {len(panel.names):,} series, told apart by {keys}. {which} {quoted(panel.names[member])}."
+            f"The file holds {len(panel.names):,} series, told apart by {keys}. "
+            f"{which} {quoted(panel.names[member])}."
         )
     return panel.names[member], panel.rows_of(member)
 

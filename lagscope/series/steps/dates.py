@@ -1,4 +1,4 @@
-"""A column of text read as dates. Whether the day or the month comes first is decided for the whole column."""
+"""A column of text read as dates. The order of day and month is decided for the whole column."""
 
 import re
 from collections import Counter
@@ -64,6 +64,7 @@ def read_dates(cells: pa.Array, order: DateOrder | None) -> Dates:
     spelled = _settle_pairs([spell_date(text) for text in texts])
     shapes = Counter(cell.shape for cell in spelled if cell)
     usual = max(shapes, key=lambda shape: (shapes[shape], len(shape)), default="")
+    patterns: tuple[str, ...]
     if usual in ("nn", "nM", "Mn"):
         patterns = _PAIR_ORDERS[order] if order else ("my", "ym", "md", "dm")
     else:
@@ -84,7 +85,7 @@ def from_parts(years: Integers, months: Integers, days: Integers) -> Stamps:
 
 
 def _settle_pairs(spelled: list[Spelled | None]) -> list[Spelled | None]:
-    """The number beside a year is a month, unless the column shows it as a quarter, a week or the next year."""
+    """The number beside a year is a month, unless the column shows a quarter, a week or the next year."""
     pairs = [
         cell.numbers[:: 1 if cell.shape == "Yn" else -1]
         for cell in spelled
@@ -114,7 +115,7 @@ def _roles(shape: str, pattern: str) -> str:
         return roles if sorted(roles) == sorted(mark + "y") else ""
     if len(shape) == 2 and "Y" not in shape and len(pattern) == 3:
         return ""
-    others = ("ymd", "dmy", "mdy", "ydm", "ym", "my") if "n" * len(shape) != shape else ()
+    others: tuple[str, ...] = ("ymd", "dmy", "mdy", "ydm", "ym", "my") if "n" * len(shape) != shape else ()
     if len(shape) == len(pattern) == 2 and "Y" not in shape:
         others = (pattern[::-1],) if "M" in shape else ()  # Excel turns Jan-01 into 1-Jan, and leaves Jan-99.
     for roles in (pattern, *others):

@@ -82,7 +82,7 @@ def read_delimited(content: bytes, options: ReadOptions) -> Cells:
 
 
 def _check_extent(text: str, width: int, lines: list[str]) -> None:
-    """Refuse before any cell is made. Counting the lines of a file that cannot be too large is wasted time."""
+    """Refuse before any cell is made. Lines are counted only if the file could be too large."""
     check_shape(1, width)
     if width == 1 or len(text) * width > MAX_CELLS:
         height = text.count("\n")
@@ -191,17 +191,36 @@ def _score(lines: list[str], separator: str) -> float:
 def _is_one_column(lines: list[str], separator: str) -> bool:
     """Whether the separator only parts a value (12,5 or 1 234) or a date (Jan 5, 2020 10:00)."""
     lines = [line.strip() for line in lines]
-    body = [line for line in lines if is_figure(line.strip('"'))]
-    if sum(len(_split(line, separator)) > 1 for line in lines if line not in body) > (separator == " "):
-        return len(body) >= NEARLY_ALL * len(lines) and separator == " "
-    if separator not in (",", " ") or not body:
-        return len(body) > len(lines) / 2 and not any(separator in line for line in body)
-    firsts = [line.split(separator)[0] for line in body]
-    if all(map(str.isdigit, firsts)) and len(body) > 2 and all(separator in line for line in body):
-        steps = np.diff(np.array(firsts, dtype=float))
-        is_counter = np.all(steps > 0) and np.ptp(steps) <= max(1, 0.1 * steps.max())
-        return not is_counter and (all(map(is_number, body)) or all(map(is_date, body)))
-    return True
+    whole = [line for line in lines if is_figure(line.strip('"'))]
+    parted = [line for line in whole if len(_split(line, separator)) > 1]
+    others = sum(len(_split(line, separator)) > 1 for line in lines) - len(parted)
+    # A heading of several words says nothing about columns, but one with a comma does.
+    if not whole or others > (1 + (1 - NEARLY_ALL) * len(lines) if separator == " " else 0):
+        return False
+    if len(parted) < len(whole):
+        return True
+    firsts, lasts = ([_split(line, separator)[end].strip() for line in parted] for end in (0, -1))
+    if not all(map(is_number, parted)) or any(map(is_date, parted)):
+        return not all(map(is_number, lasts)) or all(len(last) == 4 and last.isdigit() for last in lasts)
+    return not _label_rows(firsts)
+
+
+def _label_rows(texts: list[str]) -> bool:
+    """Whether numbers run in order as row numbers or dates do."""
+    if len(texts) < 3 or not all(map(str.isdecimal, texts)):
+        return False
+    steps = np.diff(np.array([float(text) for text in texts]))
+    is_in_order = np.all(steps > 0) or np.all(steps < 0)
+    is_dated = all(re.fullmatch(r"(19|20)\d\d([01]\d([0-3]\d)?)?", text) for text in texts)
+    # Only some lines are judged, so a counter's steps are even to within one, apart from the very first.
+    return bool(
+        is_in_order
+        and (
+            is_dated
+            or np.ptp(steps[FIRST_LINES:] if len(steps) > 2 * FIRST_LINES else steps)
+            <= max(1, 0.1 * np.abs(steps).max())
+        )
+    )
 
 
 def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:

@@ -60,7 +60,8 @@ def _as_damaged(kind: str) -> Iterator[None]:
         raise
     except BaseException as error:  # A panic in calamine's Rust code is not an Exception.
         raise DataError(
-            f"The file cannot be opened as a {kind}: it is damaged, protected by a password or of another kind. "
+            f"The file cannot be opened as a {kind}: it is damaged, "
+            "protected by a password or of another kind. "
             f"{ACCEPTED}."
         ) from error
 
@@ -81,7 +82,7 @@ def _read_workbook(content: bytes, wanted: str | None, notes: list[str]) -> Cell
     else:
         raise DataError(f"The workbook has no sheet {quoted(wanted)}. Choose from {named(names, 10)}.")
     top = sheet.start[0] if sheet.start else 0
-    rows = [[]] * top + [[_text(cell) for cell in row] for row in sheet.to_python()]
+    rows: list[list[str]] = [[]] * top + [[_text(cell) for cell in row] for row in sheet.to_python()]
     return Cells(*pooled([], dict(enumerate(rows))), sheet=sheet.name, sheets=names)
 
 

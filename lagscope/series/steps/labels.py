@@ -41,7 +41,7 @@ class Head:
             return False
         if self._counts() or self._follows_time() or words_of(self.column.name)[-1:] == ["id"]:
             return True
-        is_flag = np.ptp(self.whole) == 0 or np.isin(self.whole, (0, 1)).all()
+        is_flag = bool(np.ptp(self.whole) == 0 or np.isin(self.whole, (0, 1)).all())
         heading = heading_words(self.column)
         return not is_only_choice and (
             is_flag or self._is_named_as_label() or (bool(heading) and heading <= _TIME_WORDS)
@@ -64,7 +64,9 @@ class Head:
         return bool(is_running) or np.array_equal(steps * DAY, times)
 
     def _is_decimal_year(self) -> bool:
-        years = [] if self.stamps is None else self.stamps.astype("datetime64[Y]").astype(str)
+        if self.stamps is None:
+            return False
+        years = self.stamps.astype("datetime64[Y]").astype(str)
         return len(years) > 2 and all(
             text[:5].rstrip(".,") == year for text, year in zip(self.texts, years, strict=True)
         )

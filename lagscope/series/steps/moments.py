@@ -80,7 +80,7 @@ def _on_local_days(dates: Dates) -> Dates:
 
 
 def _mostly(texts: list[str], pattern: str) -> bool:
-    return sum(re.match(pattern, text) is not None for text in texts) > MOSTLY * len(texts)
+    return sum(re.match(pattern, text, re.ASCII) is not None for text in texts) > MOSTLY * len(texts)
 
 
 def _read_iso(cells: pa.Array) -> Dates | None:
@@ -137,7 +137,10 @@ def _with_clocks(dates: Dates, clocks: pa.Array) -> Dates:
     standard = int(offsets[known].min())
     shifts = np.where(known, standard - np.where(known, offsets, 0), 0).astype("timedelta64[us]")
     hours, minutes = divmod(abs(standard) // MINUTE, 60)
-    note = f"The UTC offset changes, so all times are given at UTC{'−' if standard < 0 else '+'}{hours:02}:{minutes:02}."
+    note = (
+        "The UTC offset changes, so all times are given at "
+        f"UTC{'−' if standard < 0 else '+'}{hours:02}:{minutes:02}."
+    )
     return replace(dates, stamps=dates.stamps + shifts[codes], notes=(*dates.notes, note))
 
 

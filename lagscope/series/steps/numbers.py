@@ -17,6 +17,8 @@ from lagscope.series.steps.words import MISSING_MARK
 from lagscope.series.wording import counted, named, quoted
 
 CELLS_JUDGED = 1000
+# Larger numbers could not be added up, and are only ever fill values.
+LARGEST = 1e300
 # A letter multiplies only if the numbers before it are unlike the bare ones. Otherwise it is a flag.
 UNLIKE = 3.0
 MULTIPLIERS = {"K": 1e3, "k": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
@@ -84,7 +86,7 @@ def read_numbers(cells: pa.Array, habits: Habits) -> Numbers:
     cells = plain(cells)
     decimal, assumption = _decimal_mark(cells, habits)
     values = _read_simple(cells, decimal)
-    is_odd = ~np.isfinite(values)
+    is_odd = ~(np.abs(values) < LARGEST)
     multipliers: dict[str, float] = {}
     if is_odd.any():
         texts, codes = distinct(cells.filter(is_odd))
@@ -93,7 +95,7 @@ def read_numbers(cells: pa.Array, habits: Habits) -> Numbers:
         multipliers = _multipliers(read, values[~is_odd])
         odd *= [multipliers.get(suffix, 1.0) for _, suffix in read]
         values = values.copy()
-        values[is_odd] = np.where(np.isfinite(odd), odd, np.nan)[codes]
+        values[is_odd] = np.where(np.abs(odd) < LARGEST, odd, np.nan)[codes]
     return Numbers(values, cells, is_odd, decimal, assumption, multipliers)
 
 
@@ -115,7 +117,8 @@ def describe(numbers: Numbers, rows: np.ndarray, file_rows: np.ndarray) -> list[
             notes.append(f"Took {cells} holding {named(marks)} as missing.")
         elif kind == "unreadable":
             notes.append(
-                f"Could not read {cells} as a number, such as {example} in row {file_rows[first]:,}: left as missing."
+                f"Could not read {cells} as a number, such as {example} in row {file_rows[first]:,}: "
+                "left as missing."
             )
         else:
             notes.append(f"Read {cells} with {kind}, such as {example}, as {value:,.10g}.")
@@ -158,7 +161,8 @@ def _decimal_mark(cells: pa.Array, habits: Habits) -> tuple[DecimalMark, str | N
     value = _read_odd(example, decimal)[0]
     return (
         decimal,
-        f"Took the {'point' if mark == '.' else 'comma'} in {quoted(example)} as {role}, so it is {value:.10g}.",
+        f"Took the {'point' if mark == '.' else 'comma'} in {quoted(example)} as {role}, "
+        f"so it is {value:.10g}.",
     )
 
 

@@ -85,7 +85,7 @@ class Parsed:
 
     @property
     def apart(self) -> list[Column]:
-        """The numeric columns of tables beside this one. Choosing one as the value reads its table instead."""
+        """The numeric columns of tables beside this one. Choosing one reads its table instead."""
         columns = self.timeline.apart if self.timeline else ()
         return [column for column in columns if holds_numbers(column.cells)]
 

@@ -45,7 +45,19 @@ class Regular:
     calendar: Calendar
     dates: Stamps
     values: Array
-    rule: Rule | None = None
+    rule: Rule | None
+    are_events: bool
+
+    def positions(self, stamps: Stamps) -> Integers:
+        """Where other rows belong: −1 if nowhere, and on past the end for the future."""
+        calendar = self.calendar
+        numbers = calendar.holding(stamps) if self.are_events else calendar.nearest(stamps)
+        is_closed = calendar.is_closed(stamps)
+        starts = np.where(is_closed, stamps.astype("datetime64[D]"), calendar.dates(numbers))
+        end = self.dates[-1:]
+        ahead = numbers - (calendar.holding(end) - calendar.is_closed(end))
+        inside = pd.Index(self.dates).get_indexer(pd.Index(starts))
+        return np.where((ahead > 0) & ~is_closed, len(self.dates) - 1 + ahead, inside)
 
 
 def make_regular(
@@ -63,12 +75,12 @@ def make_regular(
     _note_placement(stamps, placement, calendar, are_events, notes)
     regular = np.full(len(placement.dates), np.nan)
     regular[placement.slots] = values
-    rule = options.repeats if options.repeats == "count" else None
-    if rule or np.count_nonzero(~np.isnan(regular)) < len(values):
+    rule: Rule | None = None
+    if options.repeats == "count" or np.count_nonzero(~np.isnan(regular)) < len(values):
         rule = options.repeats or _usual_rule(placement, values, calendar, are_events, adds_up)
         regular = combine(values, placement.slots, len(regular), rule, stamps)
         notes.append(_repeats_note(placement, values, calendar, rule, are_events))
-    return Regular(calendar, placement.dates, regular, rule)
+    return Regular(calendar, placement.dates, regular, rule, are_events)
 
 
 def combine(values: Array, slots: Integers, length: int, rule: Rule, stamps: Stamps | None = None) -> Array:
@@ -145,7 +157,10 @@ def _ask_about_strays(stamps: Stamps, calendar: Calendar, options: ReadOptions) 
             if (moments[-1] - moments[0]) / calendar.length < MAX_POINTS:
                 answers.append(Answer("keeping it, with gaps between", end.isoformat()))
             side = "start" if option == "since" else "end"
-            question = f"Is the date {calendar.label(stray)} mistyped? The other dates {side} at {calendar.label(near)}."
+            question = (
+                f"Is the date {calendar.label(stray)} mistyped? The other dates {side} at "
+                f"{calendar.label(near)}."
+            )
             raise Ambiguity(question, option, tuple(answers))
 
 
@@ -159,7 +174,8 @@ def _note_placement(
         notes.append(f"The calendar leaves out {listed(closed, len(closed), 6)}.")
     if len(placement.extra):
         notes.append(
-            f"Kept {counted(len(placement.extra), 'row')} on those days, the first on {calendar.label(placement.extra[0])}, "
+            f"Kept {counted(len(placement.extra), 'row')} on those days, "
+            f"the first on {calendar.label(placement.extra[0])}, "
             "as extra steps. For a weekly season to line up, choose the daily frequency."
         )
     if are_events or np.array_equal(placement.dates[placement.slots], stamps):

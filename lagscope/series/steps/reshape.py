@@ -83,8 +83,8 @@ def _dates_across(cells: Cells, row: int, texts: list[str], below: Integers) -> 
         return None
     if all(map(is_year, labels)):
         steps = np.diff([int(label) for label in labels])
-        is_even = np.all(steps > 0) or np.all(steps < 0)
-        is_even = is_even and (
+        is_in_order = np.all(steps > 0) or np.all(steps < 0)
+        is_even = is_in_order and (
             np.median(np.abs(steps)) == 1 or (np.ptp(steps) == 0 and not any(map(is_year, under)))
         )
         return Across(row, places, (("Year", labels),)) if is_even else None

@@ -79,7 +79,8 @@ def one_frequency(dates: Dates, rows: Integers, frequency: str | None, notes: li
     kept = rows[dates.grains[rows] == chosen]
     others = listed((GRAIN_NAMES[grain] for grain in present if grain != chosen), len(present) - 1)
     notes.append(
-        f"Used the {GRAIN_NAMES[chosen]} rows, and left out {counted(len(rows) - len(kept), f'{others} row')}."
+        f"Used the {GRAIN_NAMES[chosen]} rows, "
+        f"and left out {counted(len(rows) - len(kept), f'{others} row')}."
     )
     return kept
 
@@ -131,7 +132,7 @@ def _check_dates(table: Table, timeline: Timeline, undated: Integers, dated: Int
 
 
 def _end_of_first_table(table: Table, dates: Dates, is_dated: Flags) -> int:
-    """Where a heading is followed by dates that were all seen above it, with nothing to tell the rows apart."""
+    """Where a heading is followed by dates already seen above it, with nothing to tell the rows apart."""
     rows = np.flatnonzero(is_dated)
     breaks = np.flatnonzero(np.diff(rows) > 1)[:50]
     for position in [] if table.is_turned else breaks:

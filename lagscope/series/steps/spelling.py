@@ -17,14 +17,15 @@ NUMBER = re.compile(
     (?P<digits>\d{{1,3}}(?:[\s'’]\d{{3}})+(?:[.,]\d+)?|\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}(?:\.\d*)?
         |\d{{1,3}}(?:\.\d{{3}})+(?:,\d*)?|\d+(?:[.,]\d*)?|[.,]\d+)
     (?P<exponent>[eE][-+]?\d{{1,3}})?(?P<minus>[-−])?\s*
-    (?P<suffix>{_CURRENCY}|[%‰]|°[CF]?|[^\W\d_]{{1,4}}\.?|[*†‡]+|\(\w{{1,3}}\)|\[\w{{1,4}}\])?(?P<close>\s*\))?\s*%?""",
+    (?P<suffix>{_CURRENCY}|[%‰]|°[CF]?|[^\W\d_]{{1,4}}\.?|[*†‡]+|\(\w{{1,3}}\)|\[\w{{1,4}}\])?
+    (?P<close>\s*\))?\s*%?""",
     re.VERBOSE,
 )
 CLOCK = re.compile(
     r"""(?i)(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?|(?=\s*[ap]\.?m))
     \s*(?P<half>[ap](?=\.?m\b))?(?:\.?m\b\.?)?
     (?:\s*(?:utc|gmt)?(?P<zone>z|[-+]\d\d(?::?\d\d)?)\b(?!\s*[:.]))?
-    (?:\s*(?:[-–]|to\b)[-\d\s./:]+(?:[ap]m)?)?(?:\s*(?:[a-z]{1,4}|\([a-z/ ]+\)))?""",
+    (?:\s*(?:[-–]|to\b)[-\d\s./]+:[\d:\s]+(?:[ap]m)?)?(?:\s*(?:[a-z]{1,4}|\([a-z/ ]+\)))?""",
     re.VERBOSE,
 )
 _CLOCK_START = re.compile(
@@ -109,7 +110,8 @@ def spell_date(text: str) -> Spelled | None:
     if len(text) > 10 or not text[-1:].isdigit():
         text = _RANGE_END.sub("", text)
     tokens = re.findall(r"[0-9]+|[^\W\d_]+", text.lower() if text.isascii() else folded(text))
-    shape, numbers, mark = "", [], ""
+    shape, mark = "", ""
+    numbers: list[int] = []
     for token in tokens:
         if token.isascii() and token.isdigit():
             letters, parts = _digits(token)

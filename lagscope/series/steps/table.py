@@ -19,6 +19,8 @@ CELLS_JUDGED = 8000
 COLUMNS_JUDGED = 30
 # A column is one of figures when they are at least this share of what it holds.
 FIGURE_SHARE = 0.3
+# With this share of the fullest column's figures, or fewer, a column may only hold a figure from a note.
+STRAY_SHARE = 0.2
 # A block of figures with fewer rows than this, above another heading, is metadata.
 ROWS_OF_A_BODY = 5
 HEADER_ROWS = 12
@@ -38,7 +40,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`rows` holds each row's number in the file. `labels` are the columns that name the rows of a wide table."""
+    """`rows` holds each row's number in the file. `labels` name the rows of a wide table."""
 
     columns: tuple[Column, ...]
     rows: Integers
@@ -105,7 +107,7 @@ def name_columns(cells: Cells, layout: Layout, notes: list[str]) -> Table:
 
 
 def note_rows_above(cells: Cells, start: int, header: int, notes: list[str]) -> None:
-    skipped = [row for row in np.flatnonzero(cells.filled[:start].any(axis=1)) if row != header]
+    skipped = [int(row) for row in np.flatnonzero(cells.filled[:start].any(axis=1)) if row != header]
     if skipped:
         first = next((text for row in skipped[:20] for text in cells.row(row) if re.search(r"\w", text)), "")
         notes.append(f"Skipped {counted(len(skipped), 'row')} above the data, starting with {quoted(first)}.")
@@ -149,9 +151,11 @@ def _first_data_row(cells: Cells, rows: Integers) -> int:
     rows = np.union1d(rows[: min(head, 1000)], rows[spread(len(rows), 100)])
     block = cells.block(rows, columns)
     figures = np.array([[is_figure(text) for text in row] for row in block])
-    words = np.array([[is_word(text) for text in row] for row in block])
+    words = np.array(
+        [[is_word(text) or (text.isalpha() and len(text) == 1) for text in row] for row in block]
+    )
     counts = figures.sum(axis=0)
-    numeric = (counts > 0) & (counts >= FIGURE_SHARE * (counts + words.sum(axis=0)))
+    numeric = (counts > STRAY_SHARE * counts.max()) & (counts >= FIGURE_SHARE * (counts + words.sum(axis=0)))
     if not numeric.any():
         numeric = counts > 0
     if not numeric.any():
@@ -168,11 +172,13 @@ def _first_data_row(cells: Cells, rows: Integers) -> int:
             & (sizes[blocks] >= min(ROWS_OF_A_BODY, sizes.max()))
         )
     )
-    return int(rows[_with_empty_rows_before(first, figures[:, numeric].any(axis=1), words, block)])
+    return int(
+        rows[_with_empty_rows_before(first, np.asarray(figures[:, numeric].any(axis=1)), words, block)]
+    )
 
 
 def _with_empty_rows_before(first: int, has_figure: Flags, words: Flags, block: list[list[str]]) -> int:
-    """The table may start with rows whose figures are missing: they have words only where the next row has."""
+    """The first rows may lack their figures. Such rows have words only where the next row has."""
     while first > 0 and not np.any(words[first - 1] & ~words[first]):
         is_marked_missing = not words[first - 1].any() and all(block[first - 1])
         if not (is_marked_missing and first > 1) and not (has_figure[first - 1] and block[first - 1][0]):
@@ -266,6 +272,7 @@ def _check_overflow(cells: Cells, layout: Layout, header: int, names: list[str])
     if spills.any():
         row = int(layout.body[spills.argmax()])
         raise DataError(
-            f"Row {row + 1:,} has more cells than there are headings: {quoted(','.join(filter(None, cells.row(row))))}. "
+            f"Row {row + 1:,} has more cells than there are headings: "
+            f"{quoted(','.join(filter(None, cells.row(row))))}. "
             "If a number in it holds a comma, put it in quotation marks, or save the file with semicolons."
         )

@@ -9,8 +9,8 @@ import pyarrow as pa
 from lagscope.errors import DataError
 from lagscope.series.calendar import DAY, Stamps
 from lagscope.series.options import ReadOptions
-from lagscope.series.spacing import AGREEING, MOSTLY, coverage, sorted_distinct
-from lagscope.series.steps.cells import is_filled, sample
+from lagscope.series.spacing import AGREEING, coverage, sorted_distinct
+from lagscope.series.steps.cells import is_filled, matches, plain, sample
 from lagscope.series.steps.dates import Dates
 from lagscope.series.steps.moments import read_moments
 from lagscope.series.steps.parts import Parts, read_parts
@@ -203,17 +203,24 @@ def _counts_steps(dates: Dates) -> bool:
     return len(steps) > 2 and len(steps) >= WELL_FILLED * (steps[-1] - steps[0] + 1)
 
 
+def _is_mostly_read(dates: Dates, column: Column) -> bool:
+    """Whether nearly all of a column's numbers gave a date. Words, as in a note, do not count."""
+    is_read = ~np.isnat(dates.stamps)
+    unread = np.count_nonzero(matches(plain(column.cells.filter(~is_read)), r"^[-\d.,]+$"))
+    return bool(is_read.any() and unread <= (1 - AGREEING) * np.count_nonzero(is_read) + 1)
+
+
 def _is_believable(dates: Dates, parts: Parts, table: Table) -> bool:
     """Bare numbers may be values or row numbers that merely look like dates."""
     column = next(iter(parts.values()))
     stamps = dates.stamps[~np.isnat(dates.stamps)]
-    read_share = len(stamps) / max(np.count_nonzero(is_filled(column.cells)), 1)
+    read_share = len(stamps) / max(int(is_filled(column.cells).sum()), 1)
     if dates.is_count:
-        return len(table.columns) > 1 and read_share >= AGREEING and _counts_steps(dates)
+        return len(table.columns) > 1 and _is_mostly_read(dates, column) and _counts_steps(dates)
     role = role_of(column)
     if role == "date" or "date" not in parts:
         return read_share >= FEWEST_READ
-    if read_share < (MOSTLY if role == "year" else AGREEING):
+    if not _is_mostly_read(dates, column):
         return False
     if column.is_named and is_about_time(column.name) and (len(table.columns) > 1 or role == "year"):
         return True

@@ -50,7 +50,8 @@ PART_MARKS = {
 }
 HEADINGS = {
     "date": _words(
-        "date dates datetime timestamp time period ds dt datum data fecha periodo periode zeit zeitraum tarih "
+        "date dates datetime timestamp time period ds dt datum data fecha periodo periode zeit "
+        "zeitraum tarih "
         "yearmonth yyyymm yyyymmdd ym epoch unix дата 日期 日付 年月"
     ),
     "year": _words("year years yr yyyy yy jahr annee an ano anno jaar ar rok yil год 年"),
