@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
 import pandas as pd
@@ -16,6 +15,7 @@ from lagscope.identify.periods import Period, find_periods, suggest_period
 from lagscope.identify.spread import suggest_transform
 from lagscope.identify.suggested import Suggested
 from lagscope.identify.working import differenced, regression_errors
+from lagscope.lazy import cached_property
 from lagscope.model.exog import match_history
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
