@@ -48,6 +48,7 @@ LAYOUTS = {
     + "\nSource: till, 2021\n",
     "title padded with separators": "Report,\n,\nMonth,Sales\n" + PLAIN + ",\nTotal,6543.2\n",
     "title that is a year": "2021,\nMonth,Sales\n" + PLAIN,
+    "long preamble": "Words, and more words\n" * 400 + "\nMonth,Sales\n" + PLAIN,
     "metadata": "Title,Sales\nReleased,2021-03-04\nBase,100\n\nMonth,Sales\n" + PLAIN,
     "metadata table": "latitude,longitude\n52.5,13.4\n\nMonth,Sales\n" + PLAIN,
     "comments": "# made up\n# 2017-12,99\nMonth,Sales\n"

@@ -240,7 +240,7 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], dict[
         arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
         arrow_csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=True,
+            newlines_in_values='"' in text,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),

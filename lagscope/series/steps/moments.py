@@ -21,7 +21,7 @@ EXCEL_EPOCH = np.datetime64("1899-12-30", "us")
 EXCEL_SERIALS = (3000, 80_000)
 UNIX_SECONDS = (1e8, 4.2e9)
 
-_ISO = r"^[12]\d{3}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
+ISO = r"^[12]\d{3}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _PLAIN_NUMBER = r"^\d{1,19}([.,]\d+)?$"
 _NO_OFFSET = np.iinfo(np.int64).min
 _LONGEST_DAY_PART = 40
@@ -30,7 +30,7 @@ _LONGEST_DAY_PART = 40
 def read_moments(cells: pa.Array, order: DateOrder | None, clocks: pa.Array | None = None) -> Dates:
     """`clocks` holds the times of day when they have a column of their own."""
     texts = sample(cells)
-    dates = _read_iso(plain(cells)) if _mostly(texts, _ISO) else None
+    dates = _read_iso(plain(cells)) if _mostly(texts, ISO) else None
     if _mostly(texts, _PLAIN_NUMBER):
         dates = _read_numbers(plain(cells))
         cells = cells if dates else without_zero_decimals(cells)
@@ -88,7 +88,7 @@ def _read_iso(cells: pa.Array) -> Dates | None:
     try:
         return Dates(cells.cast(pa.timestamp("us")).to_numpy())
     except pa.ArrowInvalid:
-        is_iso = matches(cells, _ISO)
+        is_iso = matches(cells, ISO)
     if matches(cells.filter(~is_iso), r"^\d|\d$").any():
         return None
     try:

@@ -60,6 +60,8 @@ class Numbers:
 
 def holds_numbers(cells: pa.Array) -> bool:
     texts = sample(cells, 100)
+    if texts and "".join(texts).replace(".", "").isdecimal() and is_number(texts[0]):
+        return True
     numbers = sum(map(is_number, texts))
     if not numbers and texts and not any(map(is_word, texts)):
         return bool(matches(plain(cells), r"^[-+]?[\d.,]*\d$").any())

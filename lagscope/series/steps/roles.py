@@ -5,6 +5,7 @@ from collections import Counter
 
 from lagscope.series.spacing import MOSTLY
 from lagscope.series.steps.cells import plain, sample
+from lagscope.series.steps.moments import ISO
 from lagscope.series.steps.spelling import is_date, spell_clock, spell_date
 from lagscope.series.steps.table import Column
 from lagscope.series.steps.words import HEADINGS, words_of
@@ -111,7 +112,7 @@ def repeats(columns: list[Column]) -> bool:
 def _role_of_text(text: str) -> str:
     if re.fullmatch(r"\d+([.,]\d+)?([eE][-+]?\d+)?", text):
         return "number"
-    if is_date(text):
+    if re.fullmatch(ISO, text) or is_date(text):
         return "date"
     if (":" in text or text[-1].isalpha()) and spell_clock(text):
         return "time"

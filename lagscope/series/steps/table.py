@@ -15,7 +15,7 @@ from lagscope.series.steps.spelling import is_figure, is_word
 from lagscope.series.steps.words import find_name, folded, is_about_time
 from lagscope.series.wording import counted, named, quoted
 
-CELLS_JUDGED = 8000
+ROWS_JUDGED = 150
 COLUMNS_JUDGED = 30
 # A column is one of figures when they are at least this share of what it holds.
 FIGURE_SHARE = 0.3
@@ -147,9 +147,14 @@ def _first_data_row(cells: Cells, rows: Integers) -> int:
         return -1
     used = np.flatnonzero(cells.filled[rows[spread(len(rows), 1000)]].any(axis=0))
     columns = np.union1d(used[:10], used[spread(len(used), COLUMNS_JUDGED - 10)])
-    head = CELLS_JUDGED // len(columns)
-    rows = np.union1d(rows[: min(head, 1000)], rows[spread(len(rows), 100)])
-    block = cells.block(rows, columns)
+    judged = np.union1d(rows[:ROWS_JUDGED], rows[spread(len(rows), ROWS_JUDGED // 2)])
+    first = _first_in_block(cells.block(judged, columns))
+    if first >= ROWS_JUDGED:  # Some rows before it were passed over, and the table may start among them.
+        return _first_data_row(cells, rows[rows > judged[first - 1]])
+    return int(judged[first])
+
+
+def _first_in_block(block: list[list[str]]) -> int:
     figures = np.array([[is_figure(text) for text in row] for row in block])
     words = np.array(
         [[is_word(text) or (text.isalpha() and len(text) == 1) for text in row] for row in block]
@@ -172,9 +177,7 @@ def _first_data_row(cells: Cells, rows: Integers) -> int:
             & (sizes[blocks] >= min(ROWS_OF_A_BODY, sizes.max()))
         )
     )
-    return int(
-        rows[_with_empty_rows_before(first, np.asarray(figures[:, numeric].any(axis=1)), words, block)]
-    )
+    return _with_empty_rows_before(first, np.asarray(figures[:, numeric].any(axis=1)), words, block)
 
 
 def _with_empty_rows_before(first: int, has_figure: Flags, words: Flags, block: list[list[str]]) -> int:

@@ -213,19 +213,19 @@ def _is_mostly_read(dates: Dates, column: Column) -> bool:
 def _is_believable(dates: Dates, parts: Parts, table: Table) -> bool:
     """Bare numbers may be values or row numbers that merely look like dates."""
     column = next(iter(parts.values()))
-    stamps = dates.stamps[~np.isnat(dates.stamps)]
-    read_share = len(stamps) / max(int(is_filled(column.cells).sum()), 1)
+    is_read = ~np.isnat(dates.stamps)
     if dates.is_count:
         return len(table.columns) > 1 and _is_mostly_read(dates, column) and _counts_steps(dates)
     role = role_of(column)
     if role == "date" or "date" not in parts:
-        return read_share >= FEWEST_READ
+        return bool(is_read.all() or is_read.sum() >= max(1, FEWEST_READ * is_filled(column.cells).sum()))
     if not _is_mostly_read(dates, column):
         return False
     if column.is_named and is_about_time(column.name) and (len(table.columns) > 1 or role == "year"):
         return True
     if len(table.columns) == 1 or LABEL_WORDS & set(words_of(column.name)) - {"index", "unnamed", "rownames"}:
         return False
+    stamps = dates.stamps[is_read]
     moments = stamps.view(np.int64)
     steps = np.diff(moments)
     is_in_order = (
