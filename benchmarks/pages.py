@@ -110,7 +110,7 @@ def sliders(browser: Browser, folder: Path) -> None:
 
 
 def draws(browser: Browser, folder: Path) -> None:
-    titles = [title for title, _ in PAGES.values()][1:]
+    titles = [title for name, (title, _) in PAGES.items() if name not in ("data", "every_series")]
     header("First draw, ms", "Upload to plot", *titles)
     with opened(browser, folder) as (tab, _):
         # So that no case pays for the server's start.

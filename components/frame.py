@@ -7,6 +7,8 @@ import streamlit as st
 from components import chart, controls, guard, practice, project, sidebar, text, upload, workspace
 from components.navigation import PAGES, page
 from components.workspace import Workspace
+from lagscope.batch.recipe import holds_many
+from lagscope.errors import LagscopeError
 
 _ICON = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 _WORDMARK = Path(__file__).with_name("wordmark.svg").read_text(encoding="utf-8")
@@ -18,14 +20,14 @@ _STYLE = Path(__file__).with_name("frame.css")
 def show() -> None:
     # The icon comes before the navigation, or the browser would fetch the page's own from a font server.
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
-    current = st.navigation([page(name) for name in PAGES])
+    work = workspace.current()
+    guard.safely(workspace.open_launch_file)()
+    workspace.keep()
+    current = st.navigation([page(name, name != "every_series" or _holds_many(work)) for name in PAGES])
     st.set_page_config(page_title=f"{current.title} · Lagscope")
     st.html(_STYLE)
     st.logo(_WORDMARK, icon_image=_ICON, size="large")
     controls.begin_page(current.url_path)
-    work = workspace.current()
-    guard.safely(workspace.open_launch_file)()
-    workspace.keep()
     with st.sidebar:
         sidebar.summary(work)
         model_place = st.container(gap="xxsmall")
@@ -42,6 +44,13 @@ def show() -> None:
     else:
         _run(current, work)
         sidebar.model(work, model_place)
+
+
+def _holds_many(work: Workspace) -> bool:
+    try:
+        return holds_many(work.reading, work.analysis.plan)
+    except LagscopeError:
+        return False
 
 
 def _run(current: st.Page, work: Workspace) -> None:

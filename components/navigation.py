@@ -13,10 +13,17 @@ PAGES = {
     "model": ("Model", "tune"),
     "compare": ("Compare", "leaderboard"),
     "forecast": ("Forecast", "trending_up"),
+    "every_series": ("Every series", "stacks"),
 }
 
 
-def page(name: str) -> st.Page:
-    """For `st.page_link` and `st.switch_page`."""
+def page(name: str, is_listed: bool = True) -> st.Page:
+    """For `st.page_link` and `st.switch_page`. A page that is not listed still answers at its address."""
     title, icon = PAGES[name]
-    return st.Page(FOLDER / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "data")
+    return st.Page(
+        FOLDER / f"{name}.py",
+        title=title,
+        icon=f":material/{icon}:",
+        default=name == "data",
+        visibility="visible" if is_listed else "hidden",
+    )

@@ -6,20 +6,26 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from lagscope.command.main import forecast
 from lagscope.launcher import launch
 
 MAX_PORT = 65_535
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(sys.argv[1:] if arguments is None else arguments)
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if given[:1] == ["forecast"]:
+        return forecast(given[1:])
+    options = _parser().parse_args(given)
     launch(options.file, options.port, not options.no_browser)
     return 0
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="lagscope", description="Open the dashboard for identifying seasonal ARIMA models."
+        prog="lagscope",
+        description="Open the dashboard for identifying seasonal ARIMA models.",
+        epilog="lagscope forecast FILE gives the same answers without a browser; see its --help.",
     )
     parser.add_argument("file", metavar="FILE", nargs="?", type=_file, help="a data or project file to open")
     parser.add_argument("--port", metavar="N", type=_port, help="default: the first free one from 8501")

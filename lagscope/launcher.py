@@ -16,11 +16,11 @@ def launch(file: Path | None, port: int | None, opens_browser: bool) -> None:
         os.environ[FILE_VARIABLE] = str(file.resolve())
     options = [] if port is None else [f"--server.port={port}"]
     options += [] if opens_browser else ["--server.headless=true"]
-    streamlit(["run", str(_app_script()), *options], prog_name="streamlit")
+    streamlit(["run", str(dashboard_folder() / "app.py"), *options], prog_name="streamlit")
 
 
-def _app_script() -> Path:
-    """A wheel holds the dashboard inside the package, and a checkout beside it."""
+def dashboard_folder() -> Path:
+    """Where app.py and `components` are: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent
-    installed = package / "dashboard" / "app.py"
-    return installed if installed.exists() else package.parent / "app.py"
+    installed = package / "dashboard"
+    return installed if installed.exists() else package.parent

@@ -21,6 +21,7 @@ LAYERS = [
     "lagscope.project",
     "lagscope.batch",
     "lagscope.export",
+    "lagscope.command",
     "lagscope.cli",
     "lagscope.__main__",
     "components.text",
