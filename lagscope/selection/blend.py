@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count, product
 
 import numpy as np
@@ -12,6 +11,7 @@ from lagscope.errors import LagscopeError
 from lagscope.identify.choices import Choices
 from lagscope.identify.differencing import MAX_SUGGESTED_TOTAL, suggest_seasonal_difference
 from lagscope.identify.seasonality import CONVINCING_CYCLES
+from lagscope.lazy import cached_property
 from lagscope.model.exog import match_history
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast

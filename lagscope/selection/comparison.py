@@ -1,11 +1,11 @@
 """Fitted models side by side."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from lagscope.lazy import cached_property
 from lagscope.model.diagnostics import ljung_box
 from lagscope.model.fit import Fit
 from lagscope.model.spec import TERM_PREFIXES

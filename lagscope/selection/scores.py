@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import ceil
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
 from lagscope.hypothesis import HypothesisTest
+from lagscope.lazy import cached_property
 from lagscope.monitor import Monitor
 from lagscope.outlook import LEVELS
 from lagscope.regressors.plan import RegressorPlan

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import count, islice, product
 from numbers import Integral
 
@@ -12,6 +11,7 @@ from lagscope.errors import ModelError
 from lagscope.identify.choices import Choices
 from lagscope.identify.spread import suggest_transform
 from lagscope.identify.suggestion import suggest
+from lagscope.lazy import cached_property
 from lagscope.model.diagnostics import ljung_box
 from lagscope.model.exog import match_history
 from lagscope.model.fit import Fit
