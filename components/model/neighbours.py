@@ -58,5 +58,11 @@ def _figures(
             continue
         change = there.aicc - here.aicc
         figure = f"◂ {signed(change)}" if near.step < 0 else f"{signed(change)} ▸"
-        figures.append((near, f":green[**{figure}**]" if change < 0 and not boundary(there) else figure))
+        figures.append((near, f":green[**{figure}**]" if change < 0 and _is_sound(there) else figure))
     return figures
+
+
+def _is_sound(fit: Fit) -> bool:
+    """A fixed season is the one boundary that leaves the other terms trustworthy."""
+    edge = boundary(fit)
+    return edge is None or edge.needs_regressors
