@@ -1,23 +1,26 @@
 """The ADF and KPSS tests, and what they say together. Both take values without gaps."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from statsmodels.tools.sm_exceptions import InterpolationWarning
 
 from lagscope.arrays import Array
 from lagscope.hypothesis import HypothesisTest
 from lagscope.identify.scaling import is_flat, standardised
-from lagscope.model.autocorrelation import autocorrelation
 
 MIN_KPSS_OBSERVATIONS = 4
 MIN_ADF_OBSERVATIONS = 10
 MAX_ADF_LAGS = 48
-# Critical values and their p-values: Kwiatkowski, Phillips, Schmidt and Shin (1992), table 1.
-KPSS_TABLE = {0.347: 0.10, 0.463: 0.05, 0.574: 0.025, 0.739: 0.01}
+KPSS_P_RANGE = (0.01, 0.10)
 _ROWS_AT_ONCE = 4_096
 _SINGULAR = 1e12
+
+# A result already says that its p-value lies beyond the table. `catch_warnings` is not safe among threads.
+warnings.filterwarnings("ignore", category=InterpolationWarning, module=__name__)
 
 Outcome = Literal["stationary", "not stationary", "disagree", "undecided", "untested"]
 
@@ -77,20 +80,16 @@ def stationarity(values: Array) -> Stationarity:
 
 
 def kpss(values: Array) -> HypothesisTest | None:
-    """The level test with ⌊3√n/13⌋ lags, as in R's `ndiffs`.
+    """The level test with ⌊3√n/13⌋ lags, as in R's `ndiffs`."""
+    from statsmodels.tsa import stattools
 
-    It equals statsmodels' `kpss`, whose warning beyond the table cannot be silenced safely among threads.
-    """
-    n = len(values)
-    if n < MIN_KPSS_OBSERVATIONS or is_flat(values):
+    if len(values) < MIN_KPSS_OBSERVATIONS or is_flat(values):
         return None
-    lags, values = int(3 * np.sqrt(n) / 13), standardised(values)
-    weights = 1 - np.arange(1, lags + 1) / (lags + 1)
-    long_run_variance = 1 + 2 * weights @ autocorrelation(values, lags).acf[1:]
-    statistic = float(np.sum(values.cumsum() ** 2) / n**2 / long_run_variance)
-    p_value = float(np.interp(statistic, list(KPSS_TABLE), list(KPSS_TABLE.values())))
-    table_range = min(KPSS_TABLE.values()), max(KPSS_TABLE.values())
-    return HypothesisTest("KPSS", "the level is steady", statistic, p_value, lags, table_range)
+    lags = int(3 * np.sqrt(len(values)) / 13)
+    found = stattools.kpss(standardised(values), nlags=lags, result_object=True)
+    return HypothesisTest(
+        "KPSS", "the level is steady", float(found.statistic), float(found.pvalue), lags, KPSS_P_RANGE
+    )
 
 
 def adf(values: Array) -> HypothesisTest | None:

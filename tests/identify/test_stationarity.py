@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from statsmodels.tsa.seasonal import STL
 from statsmodels.tsa.stattools import adfuller
-from statsmodels.tsa.stattools import kpss as statsmodels_kpss
 
 from benchmarks.datasets import competition, reference
 from lagscope.identify.differencing import suggest_difference, suggest_seasonal_difference
@@ -21,15 +20,6 @@ def test_adf_matches_statsmodels(n, d):
     found = adf(values)
     expected = adfuller(values, found.lags, autolag=None, result_object=True)
     assert (found.statistic, found.p_value) == pytest.approx((expected.statistic, expected.pvalue), rel=1e-6)
-
-
-@pytest.mark.filterwarnings("ignore:The test statistic is outside")
-@pytest.mark.parametrize("n", [5, 40, 200, 3_000])
-def test_kpss_matches_statsmodels(n):
-    values = simulate(Process(ar=(0.8,)), n, seed=n)
-    found = kpss(values)
-    expected = statsmodels_kpss(values, nlags=found.lags, result_object=True)
-    assert (found.statistic, found.p_value) == pytest.approx((expected.statistic, expected.pvalue))
 
 
 def test_a_seasonal_difference_is_not_suggested_where_it_would_remove_a_regressor(passengers):
