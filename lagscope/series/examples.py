@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.resources import files
 
 import numpy as np
 import pandas as pd
 
+from lagscope.lazy import cached_property
 from lagscope.series.options import Source
 
 SHOP_HISTORY = ("2022-01-01", "2024-12-31")

@@ -2,10 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from typing import Any, Literal, get_args
 
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal[".", ","]

@@ -6,7 +6,6 @@ adjustments (adjust). Each says in a sentence what it skipped, merged or assumed
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 from lagscope.series.extraction import Extract, extract, other_columns
 from lagscope.series.limits import MAX_FILE_BYTES, check_shape, check_size
 from lagscope.series.options import Ambiguity, ReadOptions, Source

@@ -1,7 +1,7 @@
 """A series on its calendar."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from lagscope.arrays import Array, digest
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 from lagscope.series.calendar import DAILY, Calendar
 from lagscope.series.indexes import regular, with_dates
 from lagscope.series.limits import check_points
@@ -60,7 +61,15 @@ class TimeSeries:
             return pd.RangeIndex(
                 index[-1] + stride, index[-1] + stride * (horizon + 1), stride, name=index.name
             )
-        return pd.date_range(index[-1] + self.step, periods=horizon, freq=self.step, name=index.name)
+        if horizon not in self._futures:
+            first = index[-1] + self.step
+            self._futures[horizon] = pd.date_range(first, periods=horizon, freq=self.step, name=index.name)
+        return self._futures[horizon].copy()
+
+    @cached_property
+    def _futures(self) -> dict[int, pd.Index]:
+        """Stepping by months is slow, and every model of a series asks for the same dates."""
+        return {}
 
 
 SeriesLike = TimeSeries | pd.Series | ArrayLike

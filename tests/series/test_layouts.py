@@ -201,6 +201,12 @@ def test_an_unquoted_comma_in_a_number_is_refused():
         read_series(f"Month,Sales\n{PLAIN}2021-01,1,234\n".encode())
 
 
+def test_rows_keep_their_numbers_in_a_file_of_many_blocks():
+    lines = [f"{n},{n % 7}.25,some words to fill the line" for n in range(1, 80_001)]
+    lines[70_000] = "70001,oops"
+    assert "“oops” in row 70,002" in read_series("\n".join(["t,y,note", *lines]).encode()).notes[0]
+
+
 def test_an_unclosed_quotation_mark_is_refused():
     with pytest.raises(LagscopeError, match="Line 7 opens"):
         read_series(("Month,Sales\n" + PLAIN.replace("2018-06,", '2018-06,"')).encode())

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lagscope.lazy import cached_property
 from lagscope.series.calendar import Flags, Integers
 from lagscope.series.limits import check_shape
 
@@ -34,7 +34,7 @@ class Cells:
 
     @cached_property
     def filled(self) -> Flags:
-        return is_filled(self.texts)[self.grid]
+        return np.asfortranarray(is_filled(self.texts).take(self.grid.T).T)
 
     def take(self, positions: Positions) -> pa.Array:
         positions = positions.ravel()
@@ -50,7 +50,7 @@ class Cells:
         return [texts[start : start + len(columns)] for start in range(0, len(texts), max(len(columns), 1))]
 
 
-def pooled(columns: Sequence[pa.Array], loose: dict[int, list[str]]) -> tuple[pa.Array, Positions]:
+def pooled(columns: Sequence[pa.ChunkedArray], loose: dict[int, list[str]]) -> tuple[pa.Array, Positions]:
     """The texts and grid of a table of full columns, with `loose` rows of any length put in by number."""
     full_rows = len(columns[0]) if columns else 0
     lengths = np.fromiter(map(len, loose.values()), np.int64, len(loose))
@@ -66,7 +66,12 @@ def pooled(columns: Sequence[pa.Array], loose: dict[int, list[str]]) -> tuple[pa
         taken + places
     )
     rest = pa.array(chain.from_iterable(loose.values()), pa.string())
-    return pa.concat_arrays([_trimmed(texts) for texts in (pa.array([""]), *columns, rest)]), grid
+    return pa.concat_arrays(
+        [
+            _trimmed(texts)
+            for texts in (pa.array([""]), *chain.from_iterable(column.chunks for column in columns), rest)
+        ]
+    ), grid
 
 
 def _trimmed(texts: pa.Array) -> pa.Array:

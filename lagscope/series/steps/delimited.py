@@ -49,6 +49,8 @@ ENCODINGS = {
     "cp1256": "Arabic",
     "mac_roman": "Macintosh",
 }
+# Small enough to stay in the processor's cache. No line may be longer.
+BLOCK_BYTES = 2**20
 CHARACTERS_JUDGED = 1_000_000
 LINES_JUDGED = 60
 FIRST_LINES = 3
@@ -75,7 +77,7 @@ def read_delimited(content: bytes, options: ReadOptions) -> Cells:
     if separator in (" ", WIDE_SPACE):
         return Cells(*_read_spaced(text, separator, lines, width), separator, encoding)
     mark = _UNUSED if separator == ONE_COLUMN else separator
-    columns, loose = _parse(text, mark, width)
+    columns, loose = _parse(text, content, mark, width)
     return Cells(
         *pooled(columns, {row: _split(line, separator) for row, line in loose.items()}), separator, encoding
     )
@@ -223,7 +225,9 @@ def _label_rows(texts: list[str]) -> bool:
     )
 
 
-def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:
+def _parse(
+    text: str, original: bytes, separator: str, width: int
+) -> tuple[list[pa.ChunkedArray], dict[int, str]]:
     """The columns of the rows that have the usual width, and the other rows as they stand."""
     loose: dict[int, str] = {}
 
@@ -233,21 +237,32 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], dict[
 
     if f'{separator} "' in text[:CHARACTERS_JUDGED]:
         text = text.replace(f'{separator} "', f'{separator}"')
-    content = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+    is_unchanged = text.isascii() and len(text) == len(original)
+    content = original if is_unchanged else text.encode(errors="replace")
+    content = content if text.endswith("\n") else content + b"\n"
     names = [str(number) for number in range(width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(content),
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values='"' in text,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+    has_quotes = '"' in text
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(content),
+            arrow_csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=max(BLOCK_BYTES, 1000 * width)
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        _check_quotes(text, 0)
+        raise DataError(
+            "A line of the file is over a megabyte long. Save the table with a line for each row."
+        ) from None
     _check_quotes(text, table.num_rows + len(loose))
-    return [column.combine_chunks() for column in table.columns], loose
+    return table.columns, loose
 
 
 def _check_quotes(text: str, rows: int) -> None:

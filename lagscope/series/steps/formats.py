@@ -147,6 +147,7 @@ def _read_parquet(content: bytes) -> Cells:
     columns = []
     for _, column in frame.items():
         array = pa.array(column if column.dtype.kind in "iufM" else column.astype("str"))
-        array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-        columns.append(array.cast(pa.string()).fill_null(""))
+        columns.append(
+            pa.chunked_array(getattr(array, "chunks", [array]), array.type).cast(pa.string()).fill_null("")
+        )
     return Cells(*pooled(columns, {0: [str(name) for name in frame.columns]}), header_row=1)

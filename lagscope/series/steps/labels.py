@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from lagscope.lazy import cached_property
 from lagscope.series.calendar import DAY, Integers, Stamps
 from lagscope.series.spacing import AGREEING
 from lagscope.series.steps.roles import heading_words

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 from lagscope.series.calendar import Integers
 from lagscope.series.steps.cells import distinct, plain, sample
 from lagscope.series.steps.spelling import is_number

@@ -1,12 +1,12 @@
 """A file taken through the steps that do not depend on which series is meant."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lagscope.lazy import cached_property
 from lagscope.series.calendar import Integers
 from lagscope.series.options import Ambiguity, ReadOptions, Source
 from lagscope.series.steps.cells import Cells, plain, sample

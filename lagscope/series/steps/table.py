@@ -85,7 +85,7 @@ def find_layout(cells: Cells, header_row: int | None) -> Layout:
         )
     body = start + np.flatnonzero(is_data[start:])
     above = _rows_above(cells, start) if header_row is None else np.arange(header_row)[-1:]
-    return Layout(above, body, np.flatnonzero(cells.filled[start:].any(axis=0, where=is_data[start:, None])))
+    return Layout(above, body, np.flatnonzero((cells.filled[start:] & is_data[start:, None]).any(axis=0)))
 
 
 def name_columns(cells: Cells, layout: Layout, notes: list[str]) -> Table:
