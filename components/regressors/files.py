@@ -101,7 +101,7 @@ def _file(work: Workspace, file: RegressorFile, position: int) -> None:
                 key=f"rows of {position}",
                 value=file.options.select,
                 store=lambda name: _add(work, editing.selected(file, name)),
-                placeholder="All, combined",
+                placeholder="All",
                 width=170,
             )
         if chosen != plan:

@@ -64,8 +64,6 @@ def contents(file: RegressorFile) -> Columns:
 @lru_cache(maxsize=8)
 def series_in(file: RegressorFile) -> tuple[str, ...]:
     """The stores, products or the like that a long file holds rows for; none for a file of one row a date."""
-    if not (file.options.select or contents(file).frame.index.has_duplicates):
-        return ()
     panel = read_collection(file.source, replace(file.options, select=None)).parsed.panel
     return panel.names if panel else ()
 

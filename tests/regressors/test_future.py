@@ -140,12 +140,15 @@ def test_edits_are_kept_by_date_and_can_be_cleared():
     assert editing.with_edits(plan, after, before) == chosen.plan
 
 
-def test_a_long_file_gives_the_rows_of_the_main_files_series():
+@pytest.mark.parametrize("dropped", [[], ["promo"]])
+def test_a_long_file_gives_the_rows_of_the_main_files_series(dropped):
     days = pd.date_range("2023-01-01", periods=20)
     stores = {"North": (flags(20), ar1(20)), "South": (flags(20, 2), ar1(20, 2))}
     table = pd.concat(pd.DataFrame({"store": s, "promo": p, "heat": h}, days) for s, (p, h) in stores.items())
     data = replace(reading(np.ones(20)), used=ReadOptions(select="South"))
-    plan = editing.with_file(RegressorPlan(), data, file_of(table)).with_terms(Column("heat"))
+    plan = editing.with_file(RegressorPlan(), data, file_of(table.drop(columns=dropped))).with_terms(
+        Column("heat")
+    )
     assert_allclose(Design.of(plan, data).matrix["heat"], stores["South"][1])
 
 
