@@ -157,7 +157,11 @@ class RegressorPlan:
 
     def with_terms(self, *terms: Term) -> "RegressorPlan":
         """Each term takes the place of the one with its name, or else goes last."""
-        named = {term.name: term for term in (*self.terms, *terms)}
+        named = {term.name: term for term in self.terms}
+        for term in terms:
+            if named.get(term.name, term).kind != term.kind:
+                raise DataError(f"Another regressor is already named “{term.name}”. Remove that one first.")
+            named[term.name] = term
         return replace(self, terms=tuple(named.values()))
 
     def without(self, *names: str) -> "RegressorPlan":

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from lagscope import LagscopeError
 from lagscope.model.spec import Spec
 from lagscope.regressors.checks import Cover, check_giveaway, collinear_remedied, coverage
 from lagscope.regressors.design import Design
@@ -197,3 +198,8 @@ def test_coverage_shows_gaps_and_rules():
         "b": [Cover.GIVEN, Cover.FILLED, Cover.GIVEN, Cover.FILLED, Cover.FILLED],
         "trend": [Cover.CALENDAR] * 5,
     }
+
+
+def test_a_built_in_regressor_does_not_displace_a_column_of_the_same_name():
+    with pytest.raises(LagscopeError, match="already named “trend”"):
+        RegressorPlan((Column("trend"),)).with_terms(Calendar("trend"))
