@@ -7,6 +7,7 @@ from components.chart import chart
 from components.figures.correlogram import correlogram_figure
 from components.identify import bars, common, reading
 from components.identify.candidates import candidates
+from components.identify.wording import steps_taken
 
 work = guard.with_data()
 st.title("ACF / PACF")
@@ -24,7 +25,7 @@ with st.container(border=bool(bar)), guard.sentences():
         bars.inspector(work, bar, data, shown, base.m)
     else:
         st.caption(
-            f"Series: {common.steps_taken(identifier, base)}. Click a bar to see what it is made of. "
+            f"Series: {steps_taken(identifier, base)}. Click a bar to see what it is made of. "
             f"About one bar in {100 // (100 - view.level)} leaves the cone by chance, "
             "so there are several candidates, ranked by BIC."
         )

@@ -48,6 +48,7 @@ def settings(work: Workspace) -> Recipe:
             MAX_HORIZON,
             suggested=usual_horizon(work.series),
             width=150,
+            help="On auto, a series that is short, or whose regressors end early, gets fewer.",
         )
     if method == _AUTOMATIC:
         choices, about = Choices(), "Each series gets its own blend of plausible models."
@@ -113,7 +114,7 @@ def table(work: Workspace, recipe: Recipe, batch: Batch) -> None:
             "mase": column.NumberColumn(
                 "Backtest MASE",
                 format="%.2f",
-                help="The last stretch, forecast from the rest: its error over the past's seasonal naive error.",
+                help="The error on the last stretch, forecast from the rest, over the past's naive error.",
             ),
             "against_naive": column.NumberColumn(
                 "Against naive",

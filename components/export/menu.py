@@ -41,7 +41,7 @@ def _offer(work: Workspace) -> None:
         if about:
             st.caption(about)
 
-    about = "The whole analysis in one file that opens offline and prints. It takes a few seconds."
+    about = "One file that opens offline and prints well."
     item("Report", "article", lambda: report(analysis), "report.html", about)
     # A download cannot show a sentence, so a model without a fit has to fail here.
     fit = work.fit()
@@ -60,7 +60,7 @@ def _offer(work: Workspace) -> None:
             "There is no code to export: the model fits without error, which statsmodels and R refuse."
         )
     else:
-        about = "Scripts for statsmodels and base R, with the data that they read."
+        about = "For statsmodels and base R, with the data."
         item("Python and R code", "code", lambda: scripts.bundle(analysis), "code.zip", about)
     if analysis.forecast.blend:
         st.caption(

@@ -16,17 +16,6 @@ def differenced(identifier: Identifier, base: Spec) -> pd.Series:
     return identifier.differenced(base)
 
 
-def steps_taken(identifier: Identifier, base: Spec) -> str:
-    """Such as "log, d = 1, D = 1"."""
-    steps = [
-        base.transform.label,
-        "regression errors" if identifier.exog is not None else "",
-        f"d = {base.d}" if base.d else "",
-        f"D = {base.D} at m = {base.m}" if base.D else "",
-    ]
-    return ", ".join(filter(None, steps)) or "unchanged"
-
-
 def choice_table(
     table: pd.DataFrame, in_use: Sequence[bool], key: str, on_use: Callable[[int], object]
 ) -> None:

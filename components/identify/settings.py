@@ -5,7 +5,8 @@ import streamlit as st
 from components import controls, jobs, text
 from components.figures.base import Figure
 from components.figures.stationarity import before_after_figure
-from components.identify.common import differenced, steps_taken
+from components.identify.common import differenced
+from components.identify.wording import finding, steps_taken
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import LagscopeError
@@ -67,18 +68,12 @@ def picture(identifier: Identifier, base: Spec) -> Figure:
 
 
 def verdict(suggestion: Suggestion, now: Steadiness) -> None:
-    tests, base = now.tests, suggestion.base
+    tests = now.tests
     p_values = " · ".join(f"{test.name} {p_phrase(test)}" for test in (tests.adf, tests.kpss) if test)
-    sentence = f"**{tests.verdict}** {tests.explanation}"
-    outcome = tests.outcome
-    if suggestion.D.value > base.D:
-        outcome = "not stationary"
-        sentence = f"**A strong season is left: try D = 1.** Neither test can see it. {tests.verdict}"
-    elif outcome == "not stationary" and base.d + base.D < 2:
-        sentence += f" Try d = {base.d + 1}."
+    outcome, lead, rest = finding(suggestion, tests)
     alert = {"stationary": st.success, "not stationary": st.warning}.get(outcome, st.info)
     figures = f" :gray[{text.markdown(p_values)}]" if p_values else ""
-    alert(sentence + figures, icon=f":material/{_ICONS.get(outcome, 'help')}:")
+    alert(f"**{lead}** {rest}{figures}", icon=f":material/{_ICONS.get(outcome, 'help')}:")
 
 
 def over_differencing_warning(suggestion: Suggestion, now: Steadiness) -> None:

@@ -52,6 +52,10 @@ class Outcome:
     recent: Array = field(default_factory=lambda: np.empty(0))
 
     @property
+    def remarks(self) -> str:
+        return "No forecast. " * (self.forecast is None) + "; ".join(self.concerns)
+
+    @property
     def ahead(self) -> Array:
         """The start of the forecast, for a small plot."""
         return np.empty(0) if self.forecast is None else self.forecast.to_numpy()[:SKETCHED_FORECASTS, 0]

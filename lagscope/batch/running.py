@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import takewhile
 from time import perf_counter
 
@@ -13,6 +12,7 @@ from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from lagscope.batch.outcome import Member, Outcome, failure, outcome_of
 from lagscope.batch.recipe import Recipe
 from lagscope.errors import DataError
+from lagscope.lazy import cached_property
 from lagscope.model.forecast import check_horizon, normal_quantile
 from lagscope.monitor import Monitor
 from lagscope.selection.parallel import ALL_CORES
@@ -54,7 +54,7 @@ class Batch:
     def table(self) -> pd.DataFrame:
         """One row a series, as in `ranked`."""
         rows = [
-            (each.name, each.model, each.mase, each.against_naive, each.residuals, "; ".join(each.concerns))
+            (each.name, each.model, each.mase, each.against_naive, each.residuals, each.remarks)
             for each in self.ranked
         ]
         return pd.DataFrame(

@@ -17,7 +17,7 @@ from lagscope.command.main import say
 from lagscope.command.request import answers, requested
 from lagscope.errors import DataError
 from lagscope.export.spreadsheets import dated, to_csv, to_excel
-from lagscope.launcher import _app_script
+from lagscope.launcher import dashboard_folder
 from lagscope.model.forecast import normal_quantile
 from lagscope.monitor import Monitor
 from lagscope.outlook import Outlook
@@ -49,7 +49,7 @@ def write_all(options: Namespace) -> None:
     except Ambiguity as question:
         raise DataError(answers(question)) from None
     except MissingFuture as missing:
-        remedy = f"--horizon {missing.covered}, " * bool(missing.covered)
+        remedy = f"--horizon {missing.covered}, or " * bool(missing.covered)
         cause = str(missing).partition(" Upload or type")[0]
         raise DataError(f"{cause} Give them with --regressors, or add {remedy}--future extend.") from None
     if options.output:
@@ -136,7 +136,7 @@ def _watched(label: str, work: Callable[[Monitor], T], options: Namespace) -> T:
 
 def _dashboard(module: str) -> ModuleType:
     """The report is made of the pages' figures, so it lives with the dashboard, beside app.py."""
-    sys.path.insert(0, str(_app_script().parent))
+    sys.path.insert(0, str(dashboard_folder()))
     return import_module(f"components.{module}")
 
 

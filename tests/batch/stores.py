@@ -1,0 +1,25 @@
+"""A long file of a few stores, one of them too short for any model."""
+
+import numpy as np
+import pandas as pd
+
+from lagscope.series.reading import Source
+
+GOOD = ("north", "=south", "east")
+MONTHS, AHEAD = 48, 3
+
+
+def stores():
+    """Sales follow each store's own price, which runs on for a few months."""
+    rng, dates = np.random.default_rng(1), pd.date_range("2020", periods=MONTHS + AHEAD, freq="MS")
+    tables = []
+    for store in GOOD:
+        price = rng.normal(10, 1, len(dates)).round(2)
+        sales = (200 - 8 * price + rng.normal(0, 1, len(dates))).round(1)
+        sales[MONTHS:] = np.nan
+        tables.append(pd.DataFrame({"store": store, "month": dates, "sales": sales, "price": price}))
+    return pd.concat([tables[0], tables[0].head(1).assign(store="new"), *tables[1:]])
+
+
+def source(table, name="stores.csv"):
+    return Source(name, table.to_csv(index=False).encode())

@@ -1,0 +1,152 @@
+import subprocess
+import sys
+from io import BytesIO, StringIO, TextIOWrapper
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lagscope
+from lagscope.analysis import Analysis
+from lagscope.command import output
+from lagscope.command.main import forecast
+from lagscope.outlook import ForecastOptions
+from lagscope.project.file import save
+from lagscope.series.examples import EXAMPLES
+from tests.batch.stores import AHEAD, GOOD, stores
+
+ROOT = Path(__file__).parents[2]
+AIRLINE = EXAMPLES["airline"].source
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("air.csv").write_bytes(AIRLINE.content)
+    Path("empty.csv").touch()
+    Path("broken.lagscope").write_text('{"format": "lagscope project", "ver')
+    stores().to_csv("stores.csv", index=False)
+    stores().query("store == 'east'")[["month", "price"]].rename(columns={"price": "cost"}).to_csv(
+        "cost.csv", index=False
+    )
+
+
+@pytest.fixture
+def table(capsys):
+    def printed(line):
+        assert forecast(line.split()) == 0
+        text = StringIO(capsys.readouterr().out)
+        return pd.read_csv(text, index_col="date", parse_dates=True)
+
+    return printed
+
+
+def same(ours, expected):
+    return list(ours) == list(expected) and ours.to_records().tolist() == expected.to_records().tolist()
+
+
+def test_with_no_options_it_is_the_librarys_automatic_forecast(table):
+    assert same(table("air.csv"), lagscope.search(lagscope.read_series("air.csv")).forecast(24))
+
+
+def test_given_orders_mean_what_they_mean_to_fit(table):
+    model = lagscope.fit(
+        lagscope.read_series("air.csv"), ([1, 3], 0, 0), (0, 1, 1, 12), True, transform="log"
+    )
+    line = "air.csv --order [1,3],0,0 --seasonal-order 0,1,1,12 --constant --transform log"
+    assert same(table(f"{line} --horizon 5 --level 80"), model.forecast(5, level=80))
+
+
+def test_a_project_gives_its_own_forecast_and_takes_newer_data(table, capsys):
+    analysis = Analysis(AIRLINE, forecast=ForecastOptions(7, mean=True))
+    Path("air.lagscope").write_bytes(save(analysis))
+    assert same(table("air.lagscope"), analysis.outlook().band(95))
+    assert same(table("air.csv --suggested --mean --horizon 7"), analysis.outlook().band(95))
+    pd.concat([analysis.reading().series.data, pd.Series({pd.Timestamp("1961"): 445})]).to_csv(
+        "new.csv", header=["Passengers"], index_label="Month"
+    )
+    assert table("air.lagscope --data new.csv").index[0] == pd.Timestamp("1961-02-01")
+
+
+def test_a_regressor_file_equals_the_same_column_in_the_main_file(table):
+    line = "stores.csv --select east --order 1,0,0"
+    given = table(f"{line} --regressors cost.csv")
+    assert len(given) == AHEAD and same(given, table(f"{line} --use price"))
+    assert not same(given, table(f"{line} --horizon {AHEAD}"))
+    assert len(table(f"{line} --regressors cost.csv --horizon 9 --future extend")) == 9
+
+
+def test_every_series_equals_each_alone_and_a_failure_is_told_even_when_quiet(table, capsys):
+    every = table("stores.csv --all --horizon 2 --summary models.xlsx --report all.html")
+    assert list(every["series"].unique()) == ["north", "'=south", "east"]
+    assert same(every.query("series == 'east'").iloc[:, 1:], table("stores.csv --select east --horizon 2"))
+    assert set(pd.read_excel("models.xlsx", engine="calamine")["series"]) == {"new", *GOOD}
+    assert "<td>=south</td>" in Path("all.html").read_text("utf-8")
+    assert forecast(["stores.csv", "--all", "--order", "0,1,0", "--quiet", "-o", "all.csv"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == "" and printed.err.startswith("No forecast for “new”")
+
+
+def test_standard_input_and_a_reading_option(table, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", TextIOWrapper(BytesIO(AIRLINE.content)))
+    assert table("- --order 0,1,0 --horizon 1 --read until=1959-12-31")["forecast"].tolist() == [405]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("absent.csv", "cannot be opened"),
+        ("empty.csv", "empty"),
+        ("broken.lagscope", "damaged"),
+        ("air.csv --value Cargo", "Cargo"),
+        ("air.csv --order 1,1", "as in 0,1,1"),
+        ("air.csv --order 1,3,1", "d and D"),
+        ("air.csv --order 1.5,1,1", "whole numbers"),
+        ("air.csv --seasonal-order 0,1,1,12", "needs --order"),
+        ("air.csv --no-constant", "needs --order"),
+        ("air.csv --auto --transform 0", "do not go together"),
+        ("air.csv --horizon 0", "from 1"),
+        ("air.csv --horizon 999999", "horizon"),
+        ("air.csv --level 100", "level"),
+        ("air.csv --read colour=red", "not a reading option"),
+        ("air.csv --use price", "No column is named"),
+        ("air.csv --data air.csv", "is for a project"),
+        ("air.csv -o air.csv", "overwritten"),
+        ("air.csv -o absent/out.csv", "cannot be written"),
+        ("stores.csv --select west", "west"),
+        ("stores.csv --use price --horizon 9", f"--horizon {AHEAD}, or --future"),
+        ("stores.csv --all --order 0,1,0 --seasonal-order 0,1,0,99", "No series could be forecast"),
+    ],
+)
+def test_bad_input_exits_with_one_line(line, cause, capsys):
+    try:
+        status = forecast(line.split())
+    except SystemExit as ending:
+        status = ending.code
+    printed = capsys.readouterr()
+    assert status in (1, 2) and printed.out == ""
+    assert cause in printed.err and printed.err.count("\n") == 1
+    assert Path("air.csv").read_bytes() == AIRLINE.content
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_only_a_terminal_gets_a_progress_bar(is_terminal, monkeypatch, capsys):
+    monkeypatch.setattr(output, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    forecast(["stores.csv", "--all", "--order", "0,1,0"])
+    assert ("%|" in capsys.readouterr().err) == is_terminal
+
+
+def test_the_command_loads_only_what_it_needs():
+    probe = """
+import sys
+from lagscope.cli import main
+def loaded(*options):
+    assert main(["forecast", *sys.argv[1:], "--quiet", *options]) == 0
+    print(*sorted({"streamlit", "statsmodels", "jinja2", "xlsxwriter", "holidays"} & set(sys.modules)))
+loaded()
+loaded("--report", sys.argv[-1] + ".html")
+"""
+    line = [Path("air.csv").resolve(), "--order", "0,1,1", "-o", Path("out.csv").resolve()]
+    printed = subprocess.check_output([sys.executable, "-c", probe, *line], cwd=ROOT, text=True)
+    assert printed.splitlines() == ["", "jinja2 statsmodels"]
