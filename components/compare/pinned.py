@@ -6,7 +6,7 @@ import streamlit as st
 from components import guard, jobs, navigation, text
 from components.chart import chart
 from components.compare.pinning import current_pin, pin_button, unpin
-from components.compare.tables import GREYED, ROW_HEIGHT, criteria_columns
+from components.compare.tables import GREYED, NO_CRITERIA, ROW_HEIGHT, criteria_columns, finite
 from components.figures.compare import overlay_figure
 from components.model.numbers import estimate
 from components.workspace import Workspace
@@ -75,7 +75,7 @@ def _menu(work: Workspace, named: dict[str, Pin]) -> None:
 
 
 def _details(lineup: Lineup, current: set[str]) -> None:
-    table = lineup.table.rename(lambda name: f"● {name}" if name in current else name).reset_index()
+    table = finite(lineup.table).rename(lambda name: f"● {name}" if name in current else name).reset_index()
     optional = [name for name in ("caution", "incomparable") if table[name].any()]
     shown = table[["model", *_CRITERIA, "residuals", "ljung_box_p", *optional]]
     rows = table.index[table["incomparable"] != ""]
@@ -93,7 +93,8 @@ def _details(lineup: Lineup, current: set[str]) -> None:
         },
     )
     greyed = " Grey criteria measure other numbers than the rest, so only a backtest can rank those models."
-    st.caption(f"● is the model on the sliders.{greyed * bool(len(rows))}")
+    exact = NO_CRITERIA * any(fit.is_exact for fit in lineup.fits.values())
+    st.caption(f"● is the model on the sliders.{greyed * bool(len(rows))}{exact}")
     coefficients = st.expander("Coefficients", key="pinned_coefficients", on_change="rerun")
     if coefficients.open:
         with coefficients:

@@ -8,7 +8,7 @@ from components.chart import Click, chart
 from components.compare.asking import on_request
 from components.compare.finding import found
 from components.compare.pinning import pin_button
-from components.compare.tables import GREYED, ROW_HEIGHT, criteria_columns
+from components.compare.tables import GREYED, NO_CRITERIA, ROW_HEIGHT, criteria_columns, finite
 from components.figures.compare import order_map
 from components.workspace import Workspace
 from lagscope.caching import cached
@@ -72,7 +72,7 @@ def _table(work: Workspace, result: SearchResult) -> None:
         for row, _ in st.session_state[key].selection.cells:
             work.use(specs[row])
 
-    table = result.table.assign(model=[f"{'● ' * (spec == work.spec)}{spec.label}" for spec in specs])
+    table = finite(result.table).assign(model=[f"{'● ' * (spec == work.spec)}{spec.label}" for spec in specs])
     shown = table[["model", "aicc", "delta", "aic", "bic", "residuals", "passed_over"]]
     st.dataframe(
         shown.style.apply(_greyed_if_passed_over, axis=1),
@@ -80,6 +80,7 @@ def _table(work: Workspace, result: SearchResult) -> None:
         on_select=load,
         selection_mode="single-cell",
         hide_index=True,
+        placeholder="–",
         row_height=ROW_HEIGHT,
         height="content" if len(table) <= _MOST_ROWS else ROW_HEIGHT * (_MOST_ROWS + 1),
         column_config={
@@ -91,6 +92,7 @@ def _table(work: Workspace, result: SearchResult) -> None:
     )
     st.caption(
         "Click a row or a cell of the map to put that model on the sliders; ● marks the one there now."
+        + NO_CRITERIA * result.best.is_exact
     )
 
 

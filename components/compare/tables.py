@@ -3,12 +3,20 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from components.figures.base import MUTED
 
 ROW_HEIGHT = 30
 GREYED = f"color: {MUTED}"
+NO_CRITERIA = " A model that fits without error has no criteria."
+
+
+def finite(table: pd.DataFrame) -> pd.DataFrame:
+    """An exact fit's criteria are infinite, which a table shows better as blanks."""
+    return table.replace([np.inf, -np.inf], np.nan)
 
 
 def criteria_columns(width: int | None = None) -> dict[str, Any]:

@@ -105,3 +105,4 @@ def test_awkward_series_fill_every_tab(open_page, values):
     app = open_page("compare", yearly(values), read_options=SALES)
     for tab in TABS:
         assert on_tab(app, tab).dataframe and not app.error
+        assert not np.isinf(app.dataframe[0].value.select_dtypes(float)).any(axis=None)
