@@ -1,46 +1,13 @@
 """Every layout holds the same made-up monthly series, so that each has one right reading."""
 
-import io
-import zipfile
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from lagscope import LagscopeError, read_series
 from lagscope.series.reading import TOTAL, ReadOptions, Source, read, read_collection, read_columns
+from tests.series.made_up import MONTHS, NAMES, PLAIN, VALUES, assert_is_the_series, grid, line, rows
 
-MONTHS = pd.date_range("2018-01-01", periods=36, freq="MS")
-VALUES = [round(120 + 3.7 * step + 25 * np.sin(step * step), 1) for step in range(36)]
-NAMES = [f"{month:%b}" for month in MONTHS[:12]]
-
-
-def rows(form, start=0, stop=36):
-    """`form` is filled with the date d, the value v, another number w and the row number n."""
-    return "".join(
-        form.format(d=MONTHS[n], v=VALUES[n], w=round(900 - VALUES[n], 1), n=n + 1) + "\n"
-        for n in range(start, stop)
-    )
-
-
-def line(*cells, separator=","):
-    return separator.join(map(str, cells)) + "\n"
-
-
-def grid(form="{}", separator=",", after=()):
-    years = ((2018 + year, VALUES[12 * year : 12 * year + 12]) for year in range(3))
-    return "".join(
-        line(year, *map(form.format, values), *after, separator=separator) for year, values in years
-    )
-
-
-def assert_is_the_series(series):
-    assert list(series.data.index) == list(MONTHS)
-    np.testing.assert_allclose(series.data, VALUES)
-    assert series.period == 12
-
-
-PLAIN = rows("{d:%Y-%m},{v}")
 LAYOUTS = {
     "no header": PLAIN,
     "title and notes": "Sales report\nPrinted 2021-03-04, page 1\n\nMonth,Sales\n"
@@ -351,65 +318,3 @@ class TestWithoutDates:
         series = read_series(text.encode())
         assert (list(series.data), series.period, series.step) == (VALUES, 12, None)
         assert_is_the_series(read_series(text.encode(), start="2018-01"))
-
-
-class TestFormats:
-    @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-    @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-    def test_encodings_and_line_ends(self, encoding, line_end):
-        text = ("Mês;Produção em €\n" + rows("{d:%m/%Y};{v}").replace(".", ",")).replace("\n", line_end)
-        series = read_series(text.encode(encoding))
-        assert_is_the_series(series)
-        assert series.data.name == "Produção em €"
-
-    @pytest.mark.parametrize(
-        ("encoding", "header"),
-        [("cp1251", "Месяц,Объем продаж за месяц"), ("cp932", "年月,売上高の合計です")],
-    )
-    def test_other_scripts(self, encoding, header):
-        assert_is_the_series(
-            read_series(f"{header}\n{PLAIN}".encode(encoding), header.split(",")[1], encoding=encoding)
-        )
-
-    def test_workbook_with_a_cover_sheet(self):
-        content = io.BytesIO()
-        with pd.ExcelWriter(content, engine="xlsxwriter") as book:
-            pd.DataFrame({"Contents": ["Data", "Other"], "Page": [1, 2]}).to_excel(book, sheet_name="Cover")
-            pd.DataFrame({"Month": MONTHS, "Sales": VALUES}).to_excel(
-                book, sheet_name="Data", startrow=3, startcol=2
-            )
-            pd.DataFrame({"Year": [2001, 2002, 2003], "Cost": [1.125, 2.375, 1.625]}).to_excel(
-                book, sheet_name="Other", index=False
-            )
-        assert_is_the_series(read_series(content.getvalue()))
-        assert list(read_series(content.getvalue(), sheet="other").data) == [1.125, 2.375, 1.625]
-        with pytest.raises(LagscopeError, match="Choose from “Cover”, “Data” and “Other”"):
-            read_series(content.getvalue(), sheet="Sheet1")
-
-    def test_open_document_spreadsheet(self):
-        table = "".join(
-            f'<table:table-row><table:table-cell office:value-type="date" office:date-value="{month:%F}"/>'
-            f'<table:table-cell office:value-type="float" office:value="{value}"/></table:table-row>'
-            for month, value in zip(MONTHS, VALUES, strict=True)
-        )
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as archive:
-            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-            archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-            archive.writestr(
-                "content.xml",
-                f'<office:spreadsheet><table:table table:name="A">{table}</table:table></office:spreadsheet>',
-            )
-        assert_is_the_series(read_series(content.getvalue()))
-
-    @pytest.mark.parametrize(
-        "index", [MONTHS, MONTHS.to_period(), MONTHS.tz_localize("Europe/Oslo"), MONTHS.date]
-    )
-    def test_parquet(self, index):
-        assert_is_the_series(read_series(pd.DataFrame({"Sales": VALUES}, index).to_parquet()))
-
-    def test_paths_and_open_files(self, tmp_path):
-        path = tmp_path / "sales.xlsx"  # The name lies.
-        path.write_text(PLAIN)
-        for file in (path, str(path), io.StringIO(PLAIN)):
-            assert_is_the_series(read_series(file))
