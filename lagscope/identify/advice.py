@@ -66,6 +66,8 @@ def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
         constant = np.nanmin(diagnosis.fit.series.values) == np.nanmax(diagnosis.fit.series.values)
         what = "does not vary" if constant else "follows this model exactly"
         return Advice(f"The series {what}, so the forecast simply continues it.")
+    if diagnosis.has_constant_error:
+        return _remove_constant_error(diagnosis.fit.spec)
     # A boundary fit often scores better than its simpler model, so that one is offered whatever its score.
     if (edge := diagnosis.boundary) and not edge.needs_regressors:
         return replace(_try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler), warns=True)
@@ -79,6 +81,16 @@ def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
         except ModelError:  # The move would give a model beyond the engine's limits.
             continue
     return Advice(_conclusion(diagnosis))
+
+
+def _remove_constant_error(spec: Spec) -> Advice:
+    if spec.d + spec.D <= 1 and not spec.constant:
+        target = replace(spec, constant=True)
+        name = target.constant_name
+        return Advice(f"A {name} would remove that error.", "model", f"Add a {name}", target)
+    if spec.d < MAX_DIFFERENCES:
+        return _try("The error never changes", spec, spec.with_orders(d=spec.d + 1))
+    return Advice("A trend among the regressors would remove that error.")
 
 
 def _try(finding: str, spec: Spec, target: Spec) -> Advice:

@@ -33,6 +33,8 @@ def correlation_check(diagnosis: Diagnosis) -> Check:
     name, result = "Correlation", diagnosis.ljung_box
     if diagnosis.fit.is_exact:
         return Check(name, "caution", "The model fits without error, so there are no residuals to test.")
+    if diagnosis.has_constant_error:
+        return Check(name, "fail", "The model misses by the same amount at every step.")
     if result.test is None:
         return Check(name, "caution", "There are too few residuals to test them.")
     evidence = f"({_evidence(result.test)}, {result.test.lags} lags)"

@@ -22,6 +22,8 @@ from lagscope.series.transforms import difference
 FEWEST_RESIDUALS = 8
 SPARE_DEGREES_OF_FREEDOM = 3
 SMALL_CORRELATION = 0.1
+# Residuals within this share of their size of one another differ only by rounding.
+SAME_RESIDUAL = 1e-8
 # The chance that a series of normal errors shows even one false outlier.
 FALSE_OUTLIER_RATE = 0.01
 # In long series any change of spread is significant; below this ratio it hardly moves the intervals.
@@ -32,12 +34,12 @@ Z_95 = float(ndtri(1 - SIGNIFICANCE / 2))
 
 @dataclass(frozen=True)
 class LjungBox:
-    """`test` is None when there is nothing to test: an exact fit, or too few residuals."""
+    """`test` is None when there is nothing to test: an exact fit, or too few or equal residuals."""
 
     verdict: str
     test: HypothesisTest | None = None
     degrees_of_freedom: int = 0
-    # False only for correlation that is both significant and large enough to matter.
+    # False only for a constant error, and for correlation that is both significant and large enough to matter.
     passes: bool = True
 
 
@@ -80,9 +82,14 @@ class Diagnosis:
         return self.fit.spec.m if self.fit.spec.m > 1 else self.fit.series.period
 
     @property
+    def has_constant_error(self) -> bool:
+        """As when a straight line is differenced and has no drift. Such residuals show no correlation."""
+        return not self.fit.is_exact and bool(np.ptp(self.observed) < SAME_RESIDUAL)
+
+    @property
     def testable(self) -> bool:
         needed = max(FEWEST_RESIDUALS, self.fit.spec.arma_count + SPARE_DEGREES_OF_FREEDOM + 1)
-        return not self.fit.is_exact and len(self.observed) >= needed
+        return not (self.fit.is_exact or self.has_constant_error) and len(self.observed) >= needed
 
     @cached_property
     def tested_lags(self) -> int:
@@ -134,6 +141,8 @@ class Diagnosis:
     def ljung_box(self) -> LjungBox:
         if self.fit.is_exact:
             return LjungBox("exact fit")
+        if self.has_constant_error:
+            return LjungBox("constant error", passes=False)
         lags = self.tested_lags
         statistic, freedom = (float(values[lags - 1]) for values in self._portmanteau)
         if not self.testable or freedom < 1:

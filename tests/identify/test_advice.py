@@ -80,3 +80,8 @@ def test_neighbours_stay_on_the_sliders():
     steps = [(near.order, near.step) for near in neighbours(Spec.of((12, 0, 0)))]
     assert steps == [("p", -1), ("q", 1)]
     assert len(neighbours(Spec.of((1, 0, 1), (1, 0, 1, 4)))) == 8
+
+
+def test_a_line_without_its_drift_is_sent_to_the_exact_model():
+    line = fit(np.arange(40) / 7, (0, 1, 0), constant=False)
+    assert estimate(line.series, next_step(Diagnosis(line)).spec).is_exact

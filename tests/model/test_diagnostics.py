@@ -88,6 +88,7 @@ def test_units_change_no_light(scale):
     [
         (np.full(40, 3.0), (1, 0, 0), "exact fit"),
         (np.arange(40.0), (0, 2, 1), "exact fit"),
+        (np.arange(40.0) ** 2 / 7, (0, 2, 0), "constant error"),
         (np.array([1.0, 3, 2, 5, 4]), (0, 0, 0), "too few to test"),
         (np.eye(1, 60, 30)[0], (0, 0, 0), "white noise"),
         (np.where(np.arange(80) % 2, np.nan, arma(80, ar=[0.8], seed=1)), (0, 0, 0), "correlated"),
