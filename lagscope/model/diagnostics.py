@@ -39,7 +39,7 @@ class LjungBox:
     verdict: str
     test: HypothesisTest | None = None
     degrees_of_freedom: int = 0
-    # False only for a constant error, and for correlation that is both significant and large enough to matter.
+    # False only for a constant error, or correlation that is both significant and large enough to matter.
     passes: bool = True
 
 
