@@ -1,6 +1,6 @@
 """The dashboard in Chromium: `python -m benchmarks.pages [sliders] [draws] [start] [memory]`.
 
-Without arguments it runs `sliders`. Each part takes up to three minutes.
+Without arguments it runs `sliders`. `memory` is the long one: it waits for each of its 1,000 moves.
 """
 
 import json
