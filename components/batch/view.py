@@ -1,6 +1,7 @@
 """The batch's controls, and its table."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from components import controls, jobs, navigation, text
@@ -96,7 +97,7 @@ def table(work: Workspace, recipe: Recipe, batch: Batch) -> None:
         batch.table.assign(
             open="Open",
             model=batch.table["model"].str.removesuffix("; median"),
-            sketch=[_sketch(np.r_[outcome.recent, outcome.ahead]) for outcome in batch.ranked],
+            sketch=pd.Series([_sketch(np.r_[each.recent, each.ahead]) for each in batch.ranked]),
         ),
         key="batch_table",
         hide_index=True,

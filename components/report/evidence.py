@@ -11,6 +11,7 @@ from components.figures.model import overview_figure
 from components.figures.series import name_of
 from components.figures.stationarity import before_after_figure
 from components.forecast.wording import number_format
+from components.identify.wording import finding, steps_taken
 from components.model.numbers import estimate, number
 from components.report.document import Block, Table, Text
 from lagscope.analysis import Analysis
@@ -56,12 +57,10 @@ def stationarity(analysis: Analysis) -> Iterator[Block]:
     now = steadiness(base.transform.apply(series.values), base.d, base.D, base.m, identifier.exog)
     if now is None:
         raise DataError(f"Too few values are left to test after differencing uses {base.lost:,}.")
-    if suggestion.D.value > base.D:
-        yield Text(f" Neither test can see it. {now.tests.verdict}", "A strong season is left.")
-    else:
-        yield Text(f" {now.tests.explanation}", now.tests.verdict)
-    window = rolling_window(len(series), base.m)
-    yield before_after_figure(series.data, identifier.differenced(base), "After the settings below", window)
+    _, lead, rest = finding(suggestion, now.tests)
+    yield Text(f" {rest}", lead)
+    after, window = f"After: {steps_taken(identifier, base)}", rolling_window(len(series), base.m)
+    yield before_after_figure(series.data, identifier.differenced(base), after, window)
     transform = suggestion.transform
     settings = [
         ["Transform", base.transform.label or "none", transform.value.label or "none", transform.reason]

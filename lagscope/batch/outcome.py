@@ -81,16 +81,16 @@ def failure(name: str, error: Exception) -> Outcome:
 
 
 def _assessed(outcome: Outcome, member: Member, outlook: Outlook, monitor: Monitor) -> Outcome:
-    m, series = member.suggestion().base.m, outlook.series
+    m, series, forecast = member.suggestion().base.m, outlook.series, np.asarray(outcome.forecast)[:, 0]
     fit = _leader(member) if member.forecast.blend else member.fit()
     method: Method = Blended(m, member.plan) if member.forecast.blend else Pin(fit.spec, member.plan)
     mase = against_naive = math.nan
     with suppress(LagscopeError):
-        schedule = Schedule.of(len(series), min(len(outlook.forecast.index), longest_horizon(series)), 1)
+        schedule = Schedule.of(len(series), min(len(forecast), longest_horizon(series)), 1)
         scores = backtest(member.given, [method, Naive(m)], schedule, m, monitor=monitor).table
-        ours, naive = scores.reindex([method.label, Naive(m).label]).itertuples()
-        mase, against_naive = ours.mase, ours.mae / naive.mae if naive.mae else math.nan
-    residuals, forecast = ljung_box(fit), np.asarray(outcome.forecast)[:, 0]
+        (mae, mase), (naive, _) = scores.reindex([method.label, Naive(m).label])[["mae", "mase"]].to_numpy()
+        against_naive = mae / naive if naive else math.nan
+    residuals = ljung_box(fit)
     concerns = {
         "Some dates have no forecast": np.isnan(forecast).any(),
         "Goes below zero": np.nanmin(series.values) >= 0 and (forecast < 0).any(),

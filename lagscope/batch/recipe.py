@@ -4,14 +4,20 @@ from dataclasses import dataclass, replace
 
 from lagscope.analysis import Analysis
 from lagscope.caching import cached
+from lagscope.errors import DataError
 from lagscope.identify.choices import Choices
 from lagscope.outlook import ForecastOptions
 from lagscope.regressors.editing import selected
 from lagscope.regressors.plan import Column, Entry, RegressorFile, RegressorPlan
 from lagscope.regressors.uploaded import columns_in, folded
-from lagscope.series.reading import Collection, Reading, read_collection
+from lagscope.series.reading import Collection, Reading, ReadOptions, Source, read_collection
 
-collection_of = cached(read_collection)
+
+@cached
+def collection_of(source: Source | None, options: ReadOptions) -> Collection:
+    if source is None:
+        raise DataError("There is no file to take series from. Give the analysis a source.")
+    return read_collection(source, options)
 
 
 @dataclass(frozen=True)

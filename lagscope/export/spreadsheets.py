@@ -24,7 +24,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
     safe = table.copy(deep=False)
     for position, kind in enumerate(table.dtypes):
         if kind.kind == "O":
-            safe.isetitem(position, table.iloc[:, position].map(inert))
+            safe.isetitem(position, table.iloc[:, position].map(inert).array)
     return safe.rename(columns=inert).to_csv(index=False, lineterminator="\n").encode()
 
 

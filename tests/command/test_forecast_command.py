@@ -25,6 +25,7 @@ def folder(tmp_path, monkeypatch):
     Path("air.csv").write_bytes(AIRLINE.content)
     Path("empty.csv").touch()
     Path("broken.lagscope").write_text('{"format": "lagscope project", "ver')
+    Path("unclear.csv").write_text("date,y\n" + "".join(f"01/{n:02}/2020,{n * n}\n" for n in range(1, 13)))
     stores().to_csv("stores.csv", index=False)
     stores().query("store == 'east'")[["month", "price"]].rename(columns={"price": "cost"}).to_csv(
         "cost.csv", index=False
@@ -90,6 +91,7 @@ def test_every_series_equals_each_alone_and_a_failure_is_told_even_when_quiet(ta
 def test_standard_input_and_a_reading_option(table, monkeypatch):
     monkeypatch.setattr(sys, "stdin", TextIOWrapper(BytesIO(AIRLINE.content)))
     assert table("- --order 0,1,0 --horizon 1 --read until=1959-12-31")["forecast"].tolist() == [405]
+    assert table("unclear.csv --order 0,1,0 --read date_order=mdy").index[0] == pd.Timestamp("2020-01-13")
 
 
 @pytest.mark.parametrize(
@@ -98,6 +100,7 @@ def test_standard_input_and_a_reading_option(table, monkeypatch):
         ("absent.csv", "cannot be opened"),
         ("empty.csv", "empty"),
         ("broken.lagscope", "damaged"),
+        ("unclear.csv", "--read date_order=dmy for 1 Feb 2020"),
         ("air.csv --value Cargo", "Cargo"),
         ("air.csv --order 1,1", "as in 0,1,1"),
         ("air.csv --order 1,3,1", "d and D"),
@@ -143,10 +146,10 @@ import sys
 from lagscope.cli import main
 def loaded(*options):
     assert main(["forecast", *sys.argv[1:], "--quiet", *options]) == 0
-    print(*sorted({"streamlit", "statsmodels", "jinja2", "xlsxwriter", "holidays"} & set(sys.modules)))
+    print(*sorted({"streamlit", "statsmodels.tsa", "jinja2", "xlsxwriter", "holidays"} & set(sys.modules)))
 loaded()
 loaded("--report", sys.argv[-1] + ".html")
 """
     line = [Path("air.csv").resolve(), "--order", "0,1,1", "-o", Path("out.csv").resolve()]
     printed = subprocess.check_output([sys.executable, "-c", probe, *line], cwd=ROOT, text=True)
-    assert printed.splitlines() == ["", "jinja2 statsmodels"]
+    assert printed.splitlines() == ["", "jinja2 statsmodels.tsa"]
