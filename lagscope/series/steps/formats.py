@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from lagscope.errors import DataError, LagscopeError
@@ -26,6 +27,8 @@ SHEET_ROWS_JUDGED = 200
 # A sheet with this many rows of figures is a table of data, whatever the others hold.
 ROWS_OF_A_TABLE = 24
 
+_BYTES_IN_A_CELL = 8
+_UNPACKED_PARQUET = "Unpacked, the Parquet file"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF document",
@@ -135,13 +138,15 @@ def _text(cell: object) -> str:
 def _read_parquet(content: bytes) -> Cells:
     from pyarrow import parquet
 
-    file = parquet.ParquetFile(pa.BufferReader(content))
-    facts = file.metadata
+    facts = parquet.read_metadata(pa.BufferReader(content))
     check_shape(facts.num_rows, facts.num_columns)
-    unpacked = sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups))
-    check_size(unpacked, "Unpacked, the Parquet file")
+    # The stated size counts a repeated value once, so the cells and their text are counted as well.
+    stated = sum(facts.row_group(group).total_byte_size for group in range(facts.num_row_groups))
+    check_size(max(stated, _BYTES_IN_A_CELL * facts.num_rows * facts.num_columns), _UNPACKED_PARQUET)
+    table = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=range(facts.num_columns)).read()
+    check_size(_text_bytes(table), _UNPACKED_PARQUET)
     with warnings.catch_warnings(action="ignore"):
-        frame = file.read().to_pandas()
+        frame = table.to_pandas()
     if frame.index.names != [None] or frame.index.dtype.kind not in "iu":
         frame = frame.reset_index(allow_duplicates=True)
     columns = []
@@ -151,3 +156,10 @@ def _read_parquet(content: bytes) -> Cells:
             pa.chunked_array(getattr(array, "chunks", [array]), array.type).cast(pa.string()).fill_null("")
         )
     return Cells(*pooled(columns, {0: [str(name) for name in frame.columns]}), header_row=1)
+
+
+def _text_bytes(table: pa.Table) -> int:
+    texts = (
+        chunk for column in table.columns if pa.types.is_dictionary(column.type) for chunk in column.chunks
+    )
+    return sum(pc.sum(pc.binary_length(text.dictionary).take(text.indices)).as_py() or 0 for text in texts)
