@@ -30,7 +30,8 @@ class Transform:
         if isinstance(given, int | float) and isfinite(given) and abs(given) <= MAX_POWER:
             return cls(float(given))
         raise ModelError(
-            f"{given!r} is not a transform. Use 'log', 'none' or a Box-Cox λ from −{MAX_POWER:g} to {MAX_POWER:g}."
+            f"{given!r} is not a transform. "
+            f"Use 'log', 'none' or a Box-Cox λ from −{MAX_POWER:g} to {MAX_POWER:g}."
         )
 
     @property

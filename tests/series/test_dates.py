@@ -284,3 +284,9 @@ class TestDaylightSaving:
         doubled = np.flatnonzero(self.LOCAL.strftime("%F %H") == "2021-10-31 02")
         assert series.data["2021-10-31 02:00"] == np.mean(doubled * 7 % 11 + 0.5)
         assert list(series.data.index[series.data.isna()]) == [pd.Timestamp("2021-03-28 02:00")]
+
+
+def test_a_lone_week_among_months_is_left_out():
+    months = [f"2015MM{month:02};{100 + month}" for month in range(1, 13)]
+    series = read_series("\n".join(["Period;Value", *months[:3], "2015KW01;900", *months[3:]]).encode())
+    assert series.data.tolist() == list(range(101, 113))

@@ -26,6 +26,10 @@ class TestFormats:
             read_series(f"{header}\n{PLAIN}".encode(encoding), header.split(",")[1], encoding=encoding)
         )
 
+    @pytest.mark.parametrize(("encoding", "header"), [("cp1251", "Месяц,Продажи"), ("cp932", "年月,売上高")])
+    def test_numbers_are_read_whatever_the_encoding_of_the_heading(self, encoding, header):
+        assert_is_the_series(read_series(f"{header}\n{PLAIN}".encode(encoding)))
+
     def test_workbook_with_a_cover_sheet(self):
         content = io.BytesIO()
         with pd.ExcelWriter(content, engine="xlsxwriter") as book:

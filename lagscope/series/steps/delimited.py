@@ -29,7 +29,7 @@ SEPARATORS = {
     " ": "space",
     ONE_COLUMN: "one column",
 }
-# Commonest first. A table has few letters, which often fit several encodings equally well.
+# Commonest first. A table has too few letters for `best()`, which takes a UTF-8 “€” or “−” for cp1252.
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -100,7 +100,7 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if match is None or "\x00" in text:
         raise DataError(
             f"The file is not text in {quoted(encoding) if encoding else 'a usual encoding'}. "
-            "Save the table as CSV (UTF-8), Excel, ODS or Parquet."
+            "Choose its encoding, or save the table as CSV (UTF-8), Excel, ODS or Parquet."
         )
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

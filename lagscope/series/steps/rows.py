@@ -90,7 +90,10 @@ def _overlap(dates: Dates, rows: Integers, present: list[Grain]) -> bool:
     if set(present) != {Grain.MONTH, Grain.DAY}:
         return True
     months = dates.stamps[rows].astype("datetime64[M]")
-    return len(np.unique(months)) < len(rows)
+    days = dates.stamps[rows].astype("datetime64[D]")
+    into_month = (days - months).astype(np.int64)
+    stands_for_month = np.isin(into_month, (0, 14)) | ((days + 1).astype("datetime64[M]") > months)
+    return len(np.unique(months)) < len(rows) or not stands_for_month.all()
 
 
 def _texts(columns: tuple[Column, ...], row: int) -> list[str]:
