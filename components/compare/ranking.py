@@ -17,12 +17,12 @@ from lagscope.selection.family import is_large
 from lagscope.selection.screening import TIE
 from lagscope.selection.search import SearchResult
 
-_MOST_ROWS, _CRITERION_WIDTH = 14, 64
+_MOST_ROWS = 14
 _around_best = cached(SearchResult.around_best)
 
 
 def show(work: Workspace) -> None:
-    verdict = st.container(horizontal=True, vertical_alignment="center")
+    verdict = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     result = found(work, st.session_state.get("exhaustive", False))
     if result:
         with verdict:
@@ -73,6 +73,7 @@ def _table(work: Workspace, result: SearchResult) -> None:
             work.use(specs[row])
 
     table = finite(result.table).assign(model=[f"{'● ' * (spec == work.spec)}{spec.label}" for spec in specs])
+    table["residuals"] = table["passed_over"].where(table["passed_over"] != "", table["residuals"])
     shown = table[["model", "aicc", "delta", "aic", "bic", "residuals", "passed_over"]]
     st.dataframe(
         shown.style.apply(_greyed_if_passed_over, axis=1),
@@ -84,9 +85,12 @@ def _table(work: Workspace, result: SearchResult) -> None:
         row_height=ROW_HEIGHT,
         height="content" if len(table) <= _MOST_ROWS else ROW_HEIGHT * (_MOST_ROWS + 1),
         column_config={
-            **criteria_columns(_CRITERION_WIDTH),
-            "passed_over": st.column_config.TextColumn(
-                "Passed over", help="A fit on the boundary can score well, but stands for a simpler model."
+            **criteria_columns(),
+            "passed_over": None,
+            "residuals": st.column_config.TextColumn(
+                "Residuals, or why passed over",
+                help="White noise means that no pattern is left. A fit with a root at one, or with roots "
+                "that cancel, can score well but stands for a simpler model.",
             ),
         },
     )

@@ -1,6 +1,5 @@
 """What the Compare page's tables have in common."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,8 @@ def finite(table: pd.DataFrame) -> pd.DataFrame:
     return table.replace([np.inf, -np.inf], np.nan)
 
 
-def criteria_columns(width: int | None = None) -> dict[str, Any]:
-    number = partial(st.column_config.NumberColumn, width=width)
+def criteria_columns() -> dict[str, Any]:
+    number = st.column_config.NumberColumn
     return {
         "model": st.column_config.TextColumn("Model"),
         "aicc": number("AICc", format="%,.1f", help="Fit against size, aimed at forecasts. Lower is better."),
