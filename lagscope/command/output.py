@@ -20,7 +20,7 @@ from lagscope.export.spreadsheets import dated, to_csv, to_excel
 from lagscope.launcher import dashboard_folder
 from lagscope.model.forecast import normal_quantile
 from lagscope.monitor import Monitor
-from lagscope.outlook import Outlook
+from lagscope.outlook import Outlook, future_of
 from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.future import MissingFuture
 from lagscope.selection.parallel import ALL_CORES
@@ -81,6 +81,7 @@ def _one_series(analysis: Analysis, options: Namespace) -> _Result:
 def _notes(analysis: Analysis, outlook: Outlook, level: float) -> Iterator[str]:
     yield from (*outlook.series.notes, *analysis.design().notes)
     yield f"{quoted(outlook.series.data.name)}: {outlook.label}, with a {level:g}% interval."
+    yield from future_of(analysis.design(), analysis.forecast.horizon).assumptions
     if outlook.undetermined:
         yield outlook.undetermined
     if outlook.goes_negative and not outlook.is_floored:
