@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from lagscope.errors import ModelError
 from lagscope.identify.choices import POLYNOMIALS
+from lagscope.model.autocorrelation import autocorrelation
 from lagscope.model.diagnostics import SMALL_CORRELATION, Diagnosis
 from lagscope.model.spec import MAX_DIFFERENCES, Lags, Spec, is_subset
 from lagscope.series.transforms import IDENTITY, LOG
@@ -73,7 +75,7 @@ def next_step(diagnosis: Diagnosis, rejected: Collection[Spec] = ()) -> Advice:
         return replace(_try(edge.reason.rstrip("."), diagnosis.fit.spec, edge.simpler), warns=True)
     if not diagnosis.fit.converged:
         return Advice("The optimiser did not settle on a maximum. Lower the orders.", warns=True)
-    for rule in (_difference, _stabilise, _add_term, _drop_term, _other_remedies):
+    for rule in (_difference, _stabilise, _add_term, _weekly_season, _drop_term, _other_remedies):
         try:
             for advice in rule(diagnosis):
                 if advice.spec not in rejected:
@@ -168,6 +170,23 @@ def _add_term(diagnosis: Diagnosis) -> Iterator[Advice]:
             base = replace(spec, m=m) if seasonal else spec
             if target := _with_term(base, order, lag // m if seasonal else lag):
                 yield _try(f"A residual spike remains at lag {lag}", spec, target)
+
+
+def _weekly_season(diagnosis: Diagnosis) -> Iterator[Advice]:
+    """Data finer than daily often has a week too, which lies beyond the lags that are tested and drawn."""
+    fit, step = diagnosis.fit, diagnosis.fit.series.step
+    week = pd.Timedelta(weeks=1) // pd.Timedelta(step) if isinstance(step, pd.offsets.Tick) else 0
+    if not diagnosis.shown_lags < week < fit.nobs / 2:
+        return
+    found = autocorrelation(fit.residuals.to_numpy(), week)
+    if found.scores[week] > LONE_SPIKE and found.pairwise[week] >= SMALL_CORRELATION:
+        finding = f"The errors repeat every week (correlation {found.pairwise[week]:.2f})"
+        yield Advice(
+            f"{finding}: add a season of {week:,} steps.",
+            "seasonal regressors",
+            "Open regressors",
+            warns=True,
+        )
 
 
 def _with_term(spec: Spec, order: str, lag: int) -> Spec | None:

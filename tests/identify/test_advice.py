@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from lagscope import fit
@@ -85,3 +86,16 @@ def test_neighbours_stay_on_the_sliders():
 def test_a_line_without_its_drift_is_sent_to_the_exact_model():
     line = fit(np.arange(40) / 7, (0, 1, 0), constant=False)
     assert estimate(line.series, next_step(Diagnosis(line)).spec).is_exact
+
+
+def test_hourly_data_with_a_weekend_is_told_of_its_second_season():
+    hours = pd.date_range("2024-01-01", periods=24 * 7 * 20, freq="h")
+    daily = pd.Series(np.sin(2 * np.pi * hours.hour / 24), hours)
+    noise = np.random.default_rng(0).normal(size=len(hours))
+    weekly = np.tile(np.random.default_rng(1).normal(size=168), 20)
+    model = fit(daily + noise + weekly, (0, 0, 0))
+    orders_exhausted = {model.spec.with_orders(m=24, D=1)}
+    while (advice := next_step(Diagnosis(model), orders_exhausted)).spec:
+        orders_exhausted.add(advice.spec)
+    assert (advice.remedy, "168 steps" in advice.sentence) == ("seasonal regressors", True)
+    assert "week" not in advice_on(pd.Series(noise, hours), (0, 0, 0)).sentence
