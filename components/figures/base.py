@@ -23,6 +23,7 @@ GREY = "#8a8f98"
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 ACTUAL, FITTED, FORECAST, ALERT, MUTED = BLUE, ORANGE, GREEN, RED, GREY
 
+LONGEST_TITLE = 32
 DEFAULT_HEIGHT = 320
 _RULE = "rgba(138,143,152,0.5)"
 _AXIS = {
@@ -66,8 +67,10 @@ def translucent(color: str, opacity: float) -> str:
 
 
 def axis(title: object = "", **options: Any) -> Json:
-    """An axis. Like trace names below, its title is escaped here."""
-    return {"title": {"text": text.plotly(title)}, **options}
+    """An axis. Like trace names below, its title is escaped here, and it is cut to fit a panel."""
+    words = str(title)
+    short = words if len(words) <= LONGEST_TITLE else words[: LONGEST_TITLE - 1] + "…"
+    return {"title": {"text": text.plotly(short)}, **options}
 
 
 def line(

@@ -80,7 +80,7 @@ def cross_correlation_figure(correlation: CrossCorrelation) -> Figure:
         *base.band(ends, np.full(2, -band), np.full(2, band), "95% band", BLUE, 0.12, hoverinfo="skip"),
         base.bars(lags, correlation.values, "Correlation", colors),
     ]
-    axes = {"xaxis": base.axis("Lag: steps until the series responds"), "yaxis": base.axis("Correlation")}
+    axes = {"xaxis": base.axis("Steps until the series responds"), "yaxis": base.axis("Correlation")}
     return Figure(traces, axes | {"showlegend": False}, 220)
 
 

@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from components.forecast.wording import number_format
-from lagscope.regressors.periods import date_text
 
 MOST_ROWS, ROW_HEIGHT = 9, 30
 
@@ -16,7 +15,7 @@ def show_table(table: pd.DataFrame, figures: dict[str, str], first: str, **other
         name: st.column_config.NumberColumn(heading, format=shared) for name, heading in figures.items()
     }
     st.dataframe(
-        table.set_axis(table.index.map(date_text)).rename_axis(first),
+        table.set_axis(table.index.astype(str)).rename_axis(first),
         column_config=config | others,  # type: ignore[arg-type]
         row_height=ROW_HEIGHT,
         height="auto" if len(table) <= MOST_ROWS else ROW_HEIGHT * (MOST_ROWS + 1),
