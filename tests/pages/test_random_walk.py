@@ -1,0 +1,107 @@
+"""Seeded random walks through the dashboard. LAGSCOPE_WALK sets the number of actions, in walks of 50."""
+
+import json
+import os
+import re
+
+import numpy as np
+import pytest
+
+from lagscope.analysis import fit_of
+from tests.pages.walker import FILES, Walker
+
+ACTIONS_IN_A_WALK = 50
+WALKS = int(os.environ.get("LAGSCOPE_WALK", "100")) // ACTIONS_IN_A_WALK
+FIRST_PAGES = ("model", "forecast", "compare", "stationarity", "data", "correlogram")
+NOT_A_NUMBER = re.compile(r"(?<![a-z])(nan|inf|nat)(?![a-z])", re.IGNORECASE)
+TAG = re.compile(r"zq[a-z]+zq")
+RAW, ESCAPED = "<u>", r"\<u\>"
+# Elements whose body or options Streamlit shows as they are.
+PLAIN = ("code", "text", "selectbox", "multiselect")
+
+
+def words_of(node):
+    """Each text of an element, and whether it is rendered as Markdown."""
+    if node.proto is None:
+        return
+    proto = node.proto.popover if node.type == "popover" else node.proto
+    for field in ("label", "help", "body", "delta", "delta_description", "placeholder"):
+        if words := getattr(proto, field, ""):
+            is_plain = field == "placeholder" or (field == "body" and node.type in PLAIN)
+            yield words, not is_plain
+    for option in getattr(node, "options", ()):
+        yield option, node.type not in PLAIN
+    if node.type in ("dataframe", "table"):
+        table = node.value
+        cells = table.select_dtypes(exclude=["number", "datetime", "datetimetz"]).to_numpy().ravel()
+        for cell in (*table.columns, *table.index, *cells):
+            if isinstance(cell, str):
+                yield cell, node.type == "table"
+
+
+def faults_of(node, tags, page_words):
+    if node.type == "exception":
+        yield f"Exception: {node.message} {''.join(node.stack_trace[-4:])}"
+        return
+    for words, is_markdown in words_of(node):
+        if "Lagscope failed" in words:
+            yield f"Exception within a batch: {words}"
+        if NOT_A_NUMBER.search(words):
+            yield f"Not a number in {node.type}: {words}"
+        if (RAW if is_markdown else ESCAPED) in words:
+            yield f"{'Unescaped' if is_markdown else 'Needlessly escaped'} in {node.type}: {words}"
+        # The way back names the earlier file, and a refusal names the file that was not taken.
+        if (
+            set(TAG.findall(words)) - tags
+            and node.key not in ("way_back", "open_anyway")
+            and node.type != "error"
+        ):
+            yield f"Left over in {node.type}: {words}"
+    if node.type in ("dataframe", "table"):
+        numbers = node.value.select_dtypes("number").astype(float)
+        if np.isinf(numbers).any(axis=None):
+            yield f"Infinite in a table of {list(numbers)}"
+        # An empty cell is a gap or a number that does not apply. A table without any number needs a reason.
+        is_explained = all(node.value.get("concerns", [""])) or "without error" in page_words
+        if numbers.size and numbers.isna().all(axis=None) and not is_explained:
+            yield f"No number in a table of {list(numbers)}"
+    if node.type == "bidi_component":
+        figure = str({**json.loads(node.proto.bytes or "{}"), "revision": None})  # The revision is not drawn.
+        if RAW in figure:
+            yield f"Unescaped in the chart {node.key}"
+        if set(TAG.findall(figure)) - tags:
+            yield f"Left over in the chart {node.key}"
+
+
+def faults(app):
+    work = app.session_state["workspace"]
+    analysis = work.analysis
+    plans = [analysis.plan, *(tried.plan for tried in (*analysis.pins, *work.trail))]
+    sources = {analysis.source, *(file.source for plan in plans for file in plan.files)}
+    if app.get("dialog") and work.replaced:
+        sources.add(work.replaced.source)  # An update sets the new data beside the old.
+    tags = {tag for source in sources for tag in TAG.findall(source.content.decode())}
+    page_words = " ".join(element.value for element in (*app.markdown, *app.caption))
+    for node in (node for block in app._tree.children.values() for node in block):
+        yield from faults_of(node, tags, page_words)
+    for tried in work.trail[:1]:
+        aic = fit_of(analysis.reading(), tried.plan, tried.spec).aic
+        if tried.aic != pytest.approx(aic, nan_ok=True):
+            yield "The trail holds a model of other data"
+
+
+def start(open_page, seed):
+    return Walker(open_page(FIRST_PAGES[seed % len(FIRST_PAGES)], FILES[seed % len(FILES)]), seed)
+
+
+@pytest.mark.parametrize("seed", range(WALKS))
+def test_a_random_walk_meets_no_fault(open_page, seed):
+    walker = start(open_page, seed)
+    for _ in range(ACTIONS_IN_A_WALK):
+        walker.step()
+        assert not list(faults(walker.app)), "\n".join(walker.log)
+
+
+def test_the_walker_reaches_each_kind_of_control_on_the_model_page(open_page):
+    kinds = {node.type for node, _ in Walker(open_page("model"), 0).controls()}
+    assert kinds >= {"slider", "button", "button_group", "toggle", "tab_container", "popover"}
