@@ -109,13 +109,23 @@ class Outlook:
 
     @property
     def undetermined(self) -> str | None:
-        """A sentence on the dates that have no forecast, if any."""
+        """A sentence on the dates that have no forecast, or else no finite one, if any."""
         dates = self.table.index[self.table["forecast"].isna()]
         if dates.empty:
-            return None
+            return self._unbounded
         return (
             f"There is no forecast for {describe(dates)}. That point of the season is never observed, and a "
             "seasonal difference has only its own past to go on. Set D to 0 to forecast it anyway."
+        )
+
+    @property
+    def _unbounded(self) -> str | None:
+        dates = self.table.index[np.isinf(self.table.to_numpy()).any(axis=1)]
+        if dates.empty:
+            return None
+        return (
+            f"The forecast or its upper bound is infinite at {counted(len(dates), 'step')}, first at "
+            f"{self.series.label(dates[0])}. Use a milder transform, fewer differences or fewer steps."
         )
 
     def csv(self) -> bytes:

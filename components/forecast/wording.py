@@ -20,13 +20,14 @@ def number_format(values: ArrayLike) -> str:
 
 
 def headline(outlook: Outlook) -> tuple[str, str] | None:
-    """The last forecast with its date, and the rest of that sentence."""
-    table, level = outlook.table.dropna(), LEVELS[-1]
+    """The last finite forecast with its date, and the rest of that sentence."""
+    table, level = outlook.table[np.isfinite(outlook.table["forecast"])].dropna(), LEVELS[-1]
     if table.empty:
         return None
     figures = table.iloc[-1][["forecast", f"lower_{level}", f"upper_{level}"]]
     point, lower, upper = (format(figure, number_format(figures.iloc[0])) for figure in figures)
-    interval = f", with a {level}% interval from {lower} to {upper}" if lower != upper else ""
+    top = f"to {upper}" if np.isfinite(figures.iloc[-1]) else "upwards, without limit"
+    interval = f", with a {level}% interval from {lower} {top}" if lower != upper else ""
     return f"{outlook.series.label(table.index[-1])}: {point}", f"{interval}."
 
 

@@ -141,3 +141,10 @@ def test_every_tab_copes_with_an_awkward_series(forecast_page, values):
         app.session_state["forecast_tab"] = section
         assert "![](" not in words(panel(app, tab))
         assert "nan" not in words(app).lower().split()
+
+
+def test_an_infinite_forecast_is_explained(forecast_page):
+    beyond_the_range = Choices.of(Spec.of((0, 1, 0), constant=True, transform=-2.0))
+    app = forecast_page(daily(10.0 + np.arange(40)), choices=beyond_the_range, horizon=100)
+    assert any("is infinite at" in warning.value for warning in app.warning)
+    assert any("upwards, without limit" in line.value for line in app.markdown)

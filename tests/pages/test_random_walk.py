@@ -59,7 +59,7 @@ def faults_of(node, tags, page_words):
             yield f"Left over in {node.type}: {words}"
     if node.type in ("dataframe", "table"):
         numbers = node.value.select_dtypes("number").astype(float)
-        if np.isinf(numbers).any(axis=None):
+        if np.isinf(numbers).any(axis=None) and "infinite" not in page_words:
             yield f"Infinite in a table of {list(numbers)}"
         # An empty cell is a gap or a number that does not apply. A table without any number needs a reason.
         is_explained = all(node.value.get("concerns", [""])) or "without error" in page_words
@@ -81,7 +81,8 @@ def faults(app):
     if app.get("dialog") and work.replaced:
         sources.add(work.replaced.source)  # An update sets the new data beside the old.
     tags = {tag for source in sources for tag in TAG.findall(source.content.decode())}
-    page_words = " ".join(element.value for element in (*app.markdown, *app.caption))
+    tags.update(TAG.findall(" ".join(term.name for plan in plans for term in plan.terms)))
+    page_words = " ".join(element.value for element in (*app.markdown, *app.caption, *app.warning))
     for node in (node for block in app._tree.children.values() for node in block):
         yield from faults_of(node, tags, page_words)
     for tried in work.trail[:1]:
