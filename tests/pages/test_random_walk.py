@@ -14,7 +14,7 @@ ACTIONS_IN_A_WALK = 50
 WALKS = int(os.environ.get("LAGSCOPE_WALK", "100")) // ACTIONS_IN_A_WALK
 FIRST_PAGES = ("model", "forecast", "compare", "stationarity", "data", "correlogram")
 NOT_A_NUMBER = re.compile(r"(?<![a-z])(nan|inf|nat)(?![a-z])", re.IGNORECASE)
-TAG = re.compile(r"zq[a-z]+zq")
+TAG = re.compile("|".join(source.name.split()[0] for source in FILES))
 RAW, ESCAPED = "<u>", r"\<u\>"
 # Elements whose body or options Streamlit shows as they are.
 PLAIN = ("code", "text", "selectbox", "multiselect")
