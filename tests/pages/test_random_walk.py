@@ -104,5 +104,5 @@ def test_a_random_walk_meets_no_fault(open_page, seed):
 
 
 def test_the_walker_reaches_each_kind_of_control_on_the_model_page(open_page):
-    kinds = {node.type for node, _ in Walker(open_page("model"), 0).controls()}
+    kinds = {node.type for node, _ in Walker(open_page("model", "sunspots"), 0).controls()}
     assert kinds >= {"slider", "button", "button_group", "toggle", "tab_container", "popover"}
