@@ -19,7 +19,7 @@ def blocks(page, language="python"):
     )
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_python_blocks_run_in_order(page, tmp_path, monkeypatch):
     data = Analysis(EXAMPLES["airline"].source).reading().series.data
     pd.DataFrame({"Month": data.index, "Sales": data.to_numpy()}).to_csv(tmp_path / "sales.csv", index=False)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from components.figures.base import LONGEST_TITLE
 from components.figures.thinning import MAX_POINTS
 
 X_RANGE = "plot => plot._fullLayout.xaxis.range"
@@ -67,7 +68,7 @@ def test_a_name_full_of_markup_stays_text_on_every_page(tab, airline_csv, tmp_pa
     pd.read_csv(airline_csv).set_axis(["Month", HOSTILE], axis=1).to_csv(path, index=False)
     tab.open().load(path)
     assert HOSTILE in tab.sidebar.inner_text().replace("\u2060", "")
-    expect(tab.plot().locator(".ytitle")).to_have_text(HOSTILE)
+    expect(tab.plot().locator(".ytitle")).to_have_text(HOSTILE[: LONGEST_TITLE - 1] + "…")
     for title in ("Stationarity", "ACF / PACF", "Model", "Compare", "Forecast", "Data"):
         tab.go(title)
         expect(tab.page.locator("img[src*=':1/'], a[href*='a.bc'], a[href^='mailto']")).to_have_count(0)
