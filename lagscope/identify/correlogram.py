@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri
+from numpy.typing import ArrayLike
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.identify.scaling import is_flat, standardised
 from lagscope.model.autocorrelation import autocorrelation, partial_autocorrelation
+from lagscope.model.forecast import normal_quantile
 
 MIN_OBSERVATIONS = 4
 MAX_LAGS = 2_000
@@ -36,15 +36,6 @@ class Correlogram:
     def lags(self) -> int:
         return len(self.acf) - 1
 
-    @property
-    def acf_spikes(self) -> NDArray[np.intp]:
-        """The lags, from 1, whose bar leaves the band."""
-        return np.flatnonzero(np.abs(self.acf[1:]) > self.acf_band[1:]) + 1
-
-    @property
-    def pacf_spikes(self) -> NDArray[np.intp]:
-        return np.flatnonzero(np.abs(self.pacf[1:]) > self.pacf_band[1:]) + 1
-
 
 def most_lags(length: int) -> int:
     """Lags stay below n/2: beyond, too few pairs are left."""
@@ -65,19 +56,17 @@ def correlogram(
     """
     values = np.asarray(values, dtype=np.float64)
     n = int(np.count_nonzero(~np.isnan(values)))
-    _check(values, n, lags, level)
+    _check(values, n, lags)
     lags = default_lags(len(values)) if lags is None else min(lags, most_lags(len(values)))
     sample = autocorrelation(standardised(values), lags)
     acf = sample.pairwise
-    noise_band = ndtri(0.5 + level / 200) / np.sqrt(sample.sizes)
+    noise_band = normal_quantile(level) / np.sqrt(sample.sizes)
     earlier_squares = np.concatenate(([0.0, 0.0], np.cumsum(acf[1:-1] ** 2)))
     cone = noise_band if flat else noise_band * np.sqrt(1 + 2 * earlier_squares)
     return Correlogram(acf, partial_autocorrelation(acf), cone, noise_band, n, level)
 
 
-def _check(values: Array, n: int, lags: int | None, level: float) -> None:
-    if not 0 < level < 100:
-        raise DataError(f"The confidence level is {level:g}%. Choose one between 0 and 100, such as 95.")
+def _check(values: Array, n: int, lags: int | None) -> None:
     if lags is not None and lags < 1:
         raise DataError(f"A correlogram cannot have {lags} lags. Ask for 1 or more.")
     if values.ndim != 1 or np.isinf(values).any():

@@ -16,6 +16,7 @@ from lagscope.model.autocorrelation import (
     partial_autocorrelation,
 )
 from lagscope.model.fit import Fit
+from lagscope.model.forecast import normal_quantile
 from lagscope.model.roots import Boundary, boundary
 from lagscope.series.transforms import difference
 
@@ -29,7 +30,7 @@ FALSE_OUTLIER_RATE = 0.01
 # In long series any change of spread is significant; below this ratio it hardly moves the intervals.
 NOTABLE_SPREAD_RATIO = 1.5
 FEWEST_SHOWN_LAGS, MOST_SHOWN_LAGS = 24, 400
-Z_95 = float(ndtri(1 - SIGNIFICANCE / 2))
+Z_95 = normal_quantile(95)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,10 @@ from typing import Literal, Protocol
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.model.forecast import Forecast
+from lagscope.model.forecast import Forecast, normal_quantile
 
 Span = Literal["horizon", "week", "month", "quarter", "year"]
 PERIOD_CODES: dict[Span, str] = {"week": "W", "month": "M", "quarter": "Q", "year": "Y"}
@@ -61,7 +60,7 @@ def totals(
         (1 - level / 100) / 2,
     )
     if isinstance(forecast, Forecast) and forecast.transform.power is None and not floor:
-        margin = -ndtri(tail) * np.linalg.norm(summed(forecast.effects()), axis=0)
+        margin = normal_quantile(level) * np.linalg.norm(summed(forecast.effects()), axis=0)
         lower, upper = point - margin, point + margin
     else:
         paths = forecast.paths(int(np.clip(SIMULATED_VALUES // len(means), FEWEST_PATHS, MOST_PATHS)), SEED)

@@ -159,7 +159,3 @@ def blamed_on(term: Term, plan: RegressorPlan) -> Iterator[None]:
     except DataError as error:
         remedies = error.remedies if isinstance(error, RegressorError) else ()
         raise RegressorError(str(error), [*remedies, removal(plan, term.name)]) from error
-
-
-def design_matrix(plan: RegressorPlan, reading: Reading) -> pd.DataFrame | None:
-    return Design.of(plan, reading).matrix

@@ -14,10 +14,9 @@ from lagscope.regressors.builtin import Columns, columns_of
 from lagscope.regressors.design import Design, blamed_on
 from lagscope.regressors.parts import assemble, dummies
 from lagscope.regressors.periods import Periods, describe
-from lagscope.regressors.plan import Column, Entry, Events, RegressorError, RegressorPlan, Remedy, Scenario
+from lagscope.regressors.plan import Column, Entry, Events, RegressorError, Remedy, Scenario
 from lagscope.regressors.projection import Projection, joint_covariance, project
 from lagscope.regressors.uploaded import Values, number_of, value_text, values_of, with_gaps_filled
-from lagscope.series.reading import Reading
 from lagscope.series.transforms import IDENTITY, LOG
 from lagscope.series.wording import listed, named
 
@@ -217,7 +216,3 @@ def continued(given: Values, term: Column, design: Design, start: int) -> tuple[
             projection = project(past, len(numbers) - start, LOG if term.curve == "log" else IDENTITY)
             numbers[start:] = projection.values
     return values, projection
-
-
-def future_matrix(plan: RegressorPlan, reading: Reading, horizon: int) -> pd.DataFrame | None:
-    return Future.of(Design.of(plan, reading), horizon).matrix()

@@ -14,7 +14,7 @@ def test_the_airline_correlogram_matches_r(airline_changes):
     # R 4.2: acf and pacf of diff(diff(log(AirPassengers), 12)).
     assert_allclose(found.acf[LAGS], [-0.3411238, 0.1050467, -0.2021387, -0.3866129], atol=1e-6)
     assert_allclose(found.pacf[LAGS], [-0.3411238, -0.0128093, -0.1926624, -0.3386948], atol=1e-6)
-    assert list(found.acf_spikes) == [1, 3, 12]
+    assert list(np.flatnonzero(np.abs(found.acf) > found.acf_band)) == [0, 1, 3, 12]
 
 
 def test_gaps_keep_their_place_as_in_r(airline_changes):
@@ -57,7 +57,7 @@ def test_half_the_values_missing_does_not_shrink_the_bars_and_widens_the_band():
         (([1.0, 2.0, np.nan],), "needs 4 observations"),
         (([1, 2, np.inf, 3, 5],), "finite"),
         ((range(30), 0), "1 or more"),
-        ((range(30), 5, 100), "confidence level"),
+        ((range(30), 5, 100), "level 100 is not valid"),
     ],
 )
 def test_bad_input_gets_a_sentence(arguments, words):
