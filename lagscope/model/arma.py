@@ -1,7 +1,8 @@
 """ARMA coefficients, and their mapping to the optimiser's coordinates."""
 
+import cmath
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from lagscope.arrays import Array
 from lagscope.lazy import cached_property
 from lagscope.model.kernels import PARTIAL_LIMIT
 from lagscope.model.layout import shape_of
-from lagscope.model.spec import Spec, is_subset
+from lagscope.model.spec import Lags, Spec, is_subset
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +26,7 @@ class Arma:
     @classmethod
     def of(cls, spec: Spec, coefficients: Array) -> "Arma":
         """From coefficients listed as in `spec.arma_names`."""
-        ar, ma, seasonal_ar, seasonal_ma = (np.zeros(max(lags, default=0)) for lags in spec.polynomials)
-        for dense, lags, values in zip(
-            (ar, ma, seasonal_ar, seasonal_ma), spec.polynomials, _split(spec, coefficients), strict=True
-        ):
-            dense[[lag - 1 for lag in lags]] = values
+        ar, ma, seasonal_ar, seasonal_ma = map(_dense, spec.polynomials, _split(spec, coefficients))
         return cls(ar, ma, seasonal_ar, seasonal_ma, spec.m)
 
     @cached_property
@@ -61,7 +58,7 @@ def differencing_polynomial(d: int, D: int, m: int) -> Array:
 def coefficients_at(spec: Spec, point: Array) -> Array:
     parts = _split(spec, point)
     for block in (0, 2):
-        if not is_subset(spec.polynomials[block]):
+        if len(parts[block]) and not is_subset(spec.polynomials[block]):
             parts[block] = _from_partials(PARTIAL_LIMIT * np.tanh(parts[block]))
     return np.concatenate(parts)
 
@@ -78,17 +75,34 @@ def invertible(spec: Spec, point: Array) -> Array:
     """The point with MA roots mirrored out of the unit circle, which leaves the likelihood as it is."""
     parts = _split(spec, point)
     for block in (1, 3):
-        if not is_subset(spec.polynomials[block]) and not _is_stable(-parts[block]):
-            inverse_roots = np.roots(lag_polynomial(parts[block]))
-            outside = np.abs(inverse_roots) > 1
-            inverse_roots[outside] = 1 / inverse_roots[outside].conj()
-            parts[block] = np.poly(inverse_roots).real[1:].astype(np.float64)
+        # Coefficients whose sizes add up to at most one leave no root inside the circle.
+        if sum(map(abs, parts[block].tolist())) > 1 and not is_subset(spec.polynomials[block]):
+            roots = inverse_roots_of(parts[block])
+            if max(map(abs, roots)) > 1:
+                mirrored = [root if abs(root) <= 1 else 1 / root.conjugate() for root in roots]
+                parts[block] = reduce(np.convolve, ([1, -root] for root in mirrored), np.ones(1)).real[1:]
     return np.concatenate(parts)
 
 
-def _is_stable(phi: Array) -> bool:
-    with np.errstate(all="ignore"):
-        return bool((np.abs(_to_partials(phi)) < 1).all())
+def inverse_roots_of(coefficients: Array) -> list[complex]:
+    """Of 1 + c₁B + c₂B² + …. A search asks thousands of times, mostly for lengths that need no `np.roots`."""
+    terms = coefficients.tolist()
+    if len(terms) < 2:
+        return [complex(-term) for term in terms]
+    if len(terms) == 2:
+        middle, spread = -terms[0] / 2, cmath.sqrt(terms[0] ** 2 / 4 - terms[1])
+        return [middle + spread, middle - spread]
+    companion = np.eye(len(terms), k=-1)
+    companion[0] = -coefficients
+    return list(map(complex, np.linalg.eigvals(companion).tolist()))
+
+
+def _dense(lags: Lags, values: Array) -> Array:
+    if not is_subset(lags):
+        return values
+    dense = np.zeros(lags[-1])
+    dense[np.subtract(lags, 1)] = values
+    return dense
 
 
 def _split(spec: Spec, values: Array) -> list[Array]:

@@ -73,10 +73,10 @@ def solve(problem: Problem, spec: Spec, monitor: Monitor | None = None, quick: b
     tolerance = kernels.ROUGH_TOLERANCE if quick else TOLERANCE + TOLERANCE_PER_OBSERVATION * sample.nobs
     states, values, converged = _descend(shape, sample, starts, tolerance, monitor)
     best = values.argmin()
-    if values[best] == math.inf:
+    if (value := float(values[best])) == math.inf:
         raise ModelError(f"{spec.label} has no finite likelihood on this series. Try lower orders.")
     constant = problem.sample.nobs * (math.log(2 * math.pi * math.e) / 2 + math.log(problem.basis[-1, -1]))
-    return Fit(spec, problem, states[best], -float(values[best]) - constant, converged)
+    return Fit(spec, problem, states[best], -value - constant, converged)
 
 
 def _descend(

@@ -20,6 +20,7 @@ from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
 from lagscope.series.timeseries import TimeSeries
 
+_COEFFICIENT_COLUMNS = pd.Index(["estimate", "std_error", "z", "p_value"])
 _SHOCKS_AT_ONCE = 256  # bounds the memory of a long forecast
 
 
@@ -61,7 +62,7 @@ class Fit:
     def aic(self) -> float:
         return 2 * self.parameter_count - 2 * self.loglik
 
-    @property
+    @cached_property
     def aicc(self) -> float:
         k = self.parameter_count
         return self.aic + 2 * k * (k + 1) / (self.nobs - k - 1)
@@ -125,7 +126,7 @@ class Fit:
         table = np.column_stack(
             [estimates, errors, estimates / errors, 2 * ndtr(-np.abs(estimates / errors))]
         )
-        return pd.DataFrame(table, self.names, ["estimate", "std_error", "z", "p_value"])
+        return pd.DataFrame(table, self.names, _COEFFICIENT_COLUMNS.view())
 
     @cached_property
     def _filled_errors(self) -> Array:

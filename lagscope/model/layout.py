@@ -1,6 +1,10 @@
 """The plain arrays that the kernels work on. kernels.py gives the notation."""
 
+from collections.abc import Callable
+from ctypes import addressof, c_double
 from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -79,31 +83,22 @@ def scratch_for(shape: Shape, sample: Sample, derivatives: bool = True, horizon:
     k, n = len(shape.lags), len(sample.status)
     size = max(int(shape.ar_lags[-1]) + len(sample.differencing), int(shape.ma_lags[-1]) + 1) + 1
     sweeps = -(-(len(sample.columns) + k * derivatives) // LANES)
-    heights = (
-        k,
-        size,
-        size,
-        size,
-        size,
-        size,
-        3 * size + 2,
-        min(sample.max_rank, size) * size,
-        sweeps * n,
-        sweeps,
-    )
-    block = _aligned_rows(sum(heights))
-    lanes, top = [], 0
-    for height in heights:
-        lanes.append(block[top : top + height])
-        top += height
-    slots = sweeps * LANES
-    return Scratch._make(
-        [*lanes, np.empty(n), np.empty(n), np.zeros((slots, slots)), np.zeros((horizon, size))]
-    )
+    rank = min(sample.max_rank, size)
+    parts, rows = _partition((k, size, size, size, size, size, 3 * size + 2, rank * size, sweeps * n, sweeps))
+    block, slots = _aligned_rows(rows), sweeps * LANES
+    scalars = np.empty(n), np.empty(n), np.zeros((slots, slots)), np.zeros((horizon, size))
+    return Scratch._make(parts(block) + scalars)
+
+
+@lru_cache(maxsize=4096)
+def _partition(heights: tuple[int, ...]) -> tuple[Callable[[Array], tuple[Array, ...]], int]:
+    """A function that cuts a block of rows into parts of these heights, and the rows that it needs."""
+    edges = list(accumulate(heights, initial=0))
+    return itemgetter(*starmap(slice, pairwise(edges))), edges[-1]
 
 
 def _aligned_rows(count: int) -> Array:
     """A row that straddles two cache lines takes twice as long to store."""
     memory = np.zeros((count + 1) * LANES)
-    skip = -memory.ctypes.data // memory.itemsize % LANES
+    skip = -addressof(c_double.from_buffer(memory.data)) // memory.itemsize % LANES
     return memory[skip : skip + count * LANES].reshape(count, LANES)

@@ -93,6 +93,8 @@ class Problem:
 
     def beta(self, scaled: Array) -> Array:
         """Regression coefficients in the data's units, from those on the optimiser's scale."""
+        if not len(scaled):
+            return scaled
         return np.linalg.solve(self.basis[:-1, :-1].T, self.basis[-1, :-1] + self.basis[-1, -1] * scaled)
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
-
 from lagscope.arrays import Array
+from lagscope.model.arma import inverse_roots_of
 from lagscope.model.fit import Fit
 from lagscope.model.spec import MAX_DIFFERENCES, Lags, Spec, is_subset
 
@@ -66,7 +65,7 @@ def boundary(fit: Fit) -> Boundary | None:
 
 def _roots(ar: Array, ma: Array, ar_lags: Lags, ma_lags: Lags, nobs: int, step: int) -> list[Root]:
     edge = 1 - min(max(MARGIN_TIMES_CYCLES * step / nobs, NARROWEST_MARGIN), WIDEST_MARGIN)
-    ar_roots, ma_roots = (list(map(complex, np.roots([1, *terms]))) for terms in (-ar, ma))
+    ar_roots, ma_roots = inverse_roots_of(-ar), inverse_roots_of(ma)
     # A lone term at lag 12 has twelve roots near the circle. They count as one, and none can go alone.
     separable = not (is_subset(ar_lags) or is_subset(ma_lags))
     paired = {

@@ -10,7 +10,7 @@ R = TypeVar("R")
 ALL_CORES = -1
 # The kernels release the GIL and the Python around them does not, so threads only slow short fits down.
 SHORTEST_TASK_SECONDS = 0.002
-SHORTEST_BATCH_SECONDS = 0.04
+SHORTEST_BATCH_SECONDS = 0.15
 
 
 def run_each(task: Callable[[T], R], items: Sequence[T], cores: int) -> list[R]:

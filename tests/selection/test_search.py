@@ -154,7 +154,7 @@ def test_threads_change_no_result(airline, found, monkeypatch):
 @pytest.mark.parametrize(("cores", "is_spread"), [(1, False), (2, True)])
 def test_slow_tasks_get_threads_unless_one_core_is_asked_for(cores, is_spread):
     def task(number):
-        time.sleep(0.02)
+        time.sleep(0.05)
         return number, threading.get_ident()
 
     numbers, threads = zip(*parallel.run_each(task, range(5), cores), strict=True)
