@@ -2,7 +2,7 @@
 
 import cmath
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import numpy as np
 
@@ -79,8 +79,10 @@ def invertible(spec: Spec, point: Array) -> Array:
         if sum(map(abs, parts[block].tolist())) > 1 and not is_subset(spec.polynomials[block]):
             roots = inverse_roots_of(parts[block])
             if max(map(abs, roots)) > 1:
-                mirrored = [root if abs(root) <= 1 else 1 / root.conjugate() for root in roots]
-                parts[block] = reduce(np.convolve, ([1, -root] for root in mirrored), np.ones(1)).real[1:]
+                product = np.ones(1, complex)
+                for root in roots:
+                    product = np.convolve(product, [1, -root if abs(root) <= 1 else -1 / root.conjugate()])
+                parts[block] = product.real[1:]
     return np.concatenate(parts)
 
 
