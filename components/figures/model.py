@@ -15,7 +15,8 @@ HEIGHT = 460
 # Fixed margins, so that the panels keep their place when a tick label grows.
 _MARGIN = {"l": 58, "r": 8, "t": 24, "b": 38}
 # Plotly measures every label unless told that none needs turning or hiding.
-_STEADY: Json = {"automargin": False, "tickangle": 0, "ticklabeloverflow": "allow"}
+# Large values are written as 200k or 2M, to fit the margin.
+_STEADY: Json = {"automargin": False, "tickangle": 0, "ticklabeloverflow": "allow", "minexponent": 3}
 _LEFT, _RIGHT = (0, 0.46), (0.54, 1)
 _TOP, _MIDDLE, _BOTTOM = (0.57, 1), (0.355, 0.54), (0, 0.27)
 _LEAST_CORRELATION_RANGE = 0.0125
