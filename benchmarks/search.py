@@ -119,7 +119,10 @@ def listed(every: int, python: str) -> None:
     reached = sum(map(reaches_r, cases, entries))
     header("Series", f"Best AICc within {AICC_TOLERANCE} of R's or lower, at R's d and D")
     row(len(cases), f"{reached} ({reached / len(cases):.1%})")
-    wall_times(cases[::every])
+    # R's times vary too much for a sample of the few Tourism series.
+    wall_times(
+        [case for place, case in enumerate(cases) if place % every == 0 or case.collection == "Tourism"]
+    )
     long_season(python)
 
 
