@@ -134,7 +134,8 @@ def crosscheck(fit: Fit, horizon: int, exog: pd.DataFrame | None = None) -> Cros
         used &= past.forecasts_error_diffuse_cov[0, 0] < _DIFFUSE
     their_loglik = past.llf_obs[used].sum() - used.sum() * np.log(model.unit)
 
-    columns = regression_columns(fit.spec, match_future(exog, fit.exog, ours.index), n, n + horizon)
+    exog = match_future(exog, fit.exog, fit.series, ours.index)
+    columns = regression_columns(fit.spec, exog, n, n + horizon)
     ahead = SARIMAX(np.full(horizon, np.nan), columns, model.order, model.seasonal_order, **options)
     ahead.initialize_known(past.predicted_state[..., -1], past.predicted_state_cov[..., -1])
     future = ahead.filter(params, return_ssm=True)

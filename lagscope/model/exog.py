@@ -1,13 +1,15 @@
-"""Regressors matched to a series by date and by name; by position only where there are no dates."""
+"""Regressors matched to a series by date and by name; by position only where nothing else ties them."""
 
 import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
 from lagscope.model.spec import Spec
+from lagscope.series.indexes import dated
 from lagscope.series.timeseries import TimeSeries
 
 MAX_REGRESSORS = 500
+_PERIODS = {"monthly": ("M", 1), "quarterly": ("Q", 3), "yearly": ("Y", 12)}
 
 
 def match_history(exog: pd.DataFrame | None, series: TimeSeries) -> pd.DataFrame | None:
@@ -20,12 +22,14 @@ def match_history(exog: pd.DataFrame | None, series: TimeSeries) -> pd.DataFrame
     if table.shape[1] > MAX_REGRESSORS:
         raise DataError(f"There are {table.shape[1]:,} regressors. Keep at most {MAX_REGRESSORS}.")
     index = series.data.index
-    if not _has_dates(index) and not _has_dates(table.index) and len(table) != len(index):
-        raise DataError(
-            f"The regressors have {len(table):,} rows and the series has {len(index):,}. "
-            "Without dates they are matched by row, so give both the same length."
-        )
-    matched = _on_index(table, index)
+    if not (_has_dates(index) or _has_dates(table.index) or _share_numbers(table.index, index)):
+        if len(table) != len(index):
+            raise DataError(
+                f"The regressors have {len(table):,} rows and the series has {len(index):,}. "
+                "Without dates they are matched by row, so give both the same length."
+            )
+        table = table.set_axis(index)
+    matched = _on_index(table, series, index)
     _require_values(
         matched[~np.isnan(series.values)], "Fill them in, or trim the series to the dates they cover."
     )
@@ -33,7 +37,7 @@ def match_history(exog: pd.DataFrame | None, series: TimeSeries) -> pd.DataFrame
 
 
 def match_future(
-    exog: pd.DataFrame | None, history: pd.DataFrame | None, index: pd.Index
+    exog: pd.DataFrame | None, history: pd.DataFrame | None, series: TimeSeries, index: pd.Index
 ) -> pd.DataFrame | None:
     if history is None:
         if exog is not None and pd.DataFrame(exog).shape[1]:
@@ -45,7 +49,12 @@ def match_future(
         raise DataError(
             f"The forecast needs future values of {', '.join(absent)}. Give one for each future step."
         )
-    matched = _on_index(table[history.columns], index)
+    table = table[history.columns]
+    if not (_has_dates(index) or _has_dates(table.index) or _share_numbers(table.index, index)):
+        if len(table) != len(index) and np.array_equal(table.iloc[: len(history)], history):
+            table = table.iloc[len(history) :]
+        table = table.iloc[: len(index)].set_axis(index[: len(table)])
+    matched = _on_index(table, series, index)
     _require_values(matched, "Give these future values, or shorten the horizon.")
     return matched
 
@@ -64,31 +73,64 @@ def _named_table(exog: pd.DataFrame) -> pd.DataFrame:
         raise DataError(
             f"Two regressors are named “{table.columns[table.columns.duplicated()][0]}”. Rename one."
         )
-    return table
+    return table.set_axis(dated(table.index))
 
 
 def _has_dates(index: pd.Index) -> bool:
     return isinstance(index, pd.DatetimeIndex | pd.PeriodIndex)
 
 
-def _on_index(table: pd.DataFrame, index: pd.Index) -> pd.DataFrame:
+def _share_numbers(labels: pd.Index, index: pd.Index) -> bool:
+    """Whether both are numbered by the same thing, such as years. Numbers from 0 only count rows."""
+    if labels.dtype.kind not in "iu" or not len(labels):
+        return False
+    return bool(labels.min() != 0 and index[0] != 0 and labels.isin(index).any())
+
+
+def _period_of(series: TimeSeries) -> str | None:
+    """The pandas period in which any date stands for a step. Fiscal quarters and years go by their month."""
+    if series.frequency not in _PERIODS:
+        return None
+    period, months = _PERIODS[series.frequency]
+    return period if series.data.index[0].month % months < 2 else "M"
+
+
+def _on_index(table: pd.DataFrame, series: TimeSeries, index: pd.Index) -> pd.DataFrame:
     if _has_dates(index) != _has_dates(table.index):
-        dated, undated = ("series has", "regressors") if _has_dates(index) else ("regressors have", "series")
+        one, other = ("series has", "regressors") if _has_dates(index) else ("regressors have", "series")
         raise DataError(
-            f"Only the {dated} dates, so rows cannot be matched safely. Give the {undated} dates too."
+            f"Only the {one} dates, so rows cannot be matched safely. Give the {other} dates too."
         )
-    if not _has_dates(index):
-        table = table.iloc[: len(index)].set_axis(index[: len(table)])
-    elif isinstance(table.index, pd.PeriodIndex):
-        table = table.reindex(pd.DatetimeIndex(index).to_period(table.index.freqstr)).set_axis(index)
-    elif table.index.has_duplicates:
-        repeated = table.index[table.index.duplicated()][0]
-        raise DataError(f"The regressors have several rows for {repeated}. Keep one row for each date.")
+    if not table.index.equals(index):
+        labels, wanted = _comparable(table.index, series, index)
+        if labels.has_duplicates:
+            raise DataError(
+                f"The regressors have several rows for {labels[labels.duplicated()][0]}. "
+                "Combine them into one row for each step of the series."
+            )
+        table = table.set_axis(labels).reindex(wanted)
     try:
-        return table.reindex(index).astype(np.float64)
+        return table.set_axis(index).astype(np.float64)
     except (TypeError, ValueError):
         text = next(name for name, dtype in table.dtypes.items() if not pd.api.types.is_numeric_dtype(dtype))
         raise DataError(f"The regressor “{text}” is not numeric. Turn it into numbers or dummies.") from None
+
+
+def _comparable(labels: pd.Index, series: TimeSeries, index: pd.Index) -> tuple[pd.Index, pd.Index]:
+    """The regressors' labels and the series', in a form in which those of one step are equal."""
+    if not isinstance(index, pd.DatetimeIndex):
+        return labels, index
+    if isinstance(labels, pd.PeriodIndex):
+        return labels, index.tz_localize(None).to_period(labels.freqstr)
+    labels = pd.DatetimeIndex(labels)
+    if period := _period_of(series):
+        return labels.tz_localize(None).to_period(period), index.tz_localize(None).to_period(period)
+    if (labels.tz is None) != (index.tz is None):
+        raise DataError(
+            f"Only the dates of the {'series' if index.tz else 'regressors'} have a time zone. "
+            "Give both a zone, or drop it with tz_localize(None)."
+        )
+    return labels, index
 
 
 def _require_values(table: pd.DataFrame, remedy: str) -> None:

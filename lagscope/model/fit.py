@@ -182,7 +182,8 @@ class Fit:
         check_horizon(horizon)
         spec, n, placeholder = self.spec, len(self.series), self._filled_errors[-1]
         index = self.series.future_index(horizon)
-        regression = self.beta @ design_rows(spec, match_future(exog, self.exog, index), n, n + horizon)
+        future = match_future(exog, self.exog, self.series, index)
+        regression = self.beta @ design_rows(spec, future, n, n + horizon)
         extended = np.concatenate([self._filled_errors, np.full(horizon, placeholder)])
         sample = sample_of(spec, extended[None], self.problem.gaps, horizon)
         white, _, responses = whiten(spec, sample, self.point, horizon)

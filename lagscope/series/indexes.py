@@ -16,18 +16,22 @@ Step = pd.offsets.BaseOffset
 
 
 def with_dates(data: pd.Series) -> pd.Series:
-    """Periods, date objects and dates written as text become a DatetimeIndex."""
     index = data.index
     if isinstance(index, pd.MultiIndex):
         raise DataError("The series has an index of several levels. Pass one series, indexed by its dates.")
     if isinstance(index, pd.PeriodIndex):
         return data.set_axis(index.to_timestamp())
+    return data.set_axis(dated(index))
+
+
+def dated(index: pd.Index) -> pd.Index:
+    """Date objects and dates written as text become a DatetimeIndex. Other labels stay."""
     if index.inferred_type not in ("string", "date", "datetime"):
-        return data
+        return index
     from lagscope.series.steps.timeline import dates_of_labels
 
     stamps = dates_of_labels([str(label) for label in index])
-    return data if stamps is None else data.set_axis(pd.DatetimeIndex(stamps, name=index.name))
+    return index if stamps is None else pd.DatetimeIndex(stamps, name=index.name)
 
 
 def regular(data: pd.Series, notes: list[str]) -> tuple[pd.Series, Step | None]:

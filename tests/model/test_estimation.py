@@ -169,10 +169,51 @@ def test_regressors_match_by_date_and_name():
 
 
 @pytest.mark.parametrize(
+    "relabel",
+    [
+        lambda dates: dates.strftime("%Y-%m-%d"),
+        lambda dates: dates.date,
+        lambda dates: dates.to_period("M"),
+        lambda dates: dates + pd.offsets.MonthEnd(),
+        lambda dates: dates.tz_localize("Asia/Tokyo"),
+    ],
+    ids=["text", "date objects", "periods", "month ends", "time zone"],
+)
+def test_regressors_match_however_their_months_are_written(relabel):
+    exog = dated_regressors(150)
+    written = exog.set_axis(relabel(exog.index))[::-1]
+    pd.testing.assert_frame_equal(
+        fit(AIRLINE, *AIRLINE_MODEL, exog=written).forecast(6, written),
+        fit(AIRLINE, *AIRLINE_MODEL, exog=exog).forecast(6, exog),
+    )
+
+
+def test_undated_regressors_match_by_shared_numbers_or_else_by_row():
+    exog = pd.DataFrame({"x": noise(56, 1)})
+    y = pd.Series(3 * exog["x"][:50] + noise(50))
+    model = fit(y, (1, 0, 0), exog=exog[:50])
+    expected = model.forecast(6, exog[50:].reset_index(drop=True)).to_numpy()
+    np.testing.assert_array_equal(model.forecast(6, exog), expected)
+
+    yearly, by_year = y.set_axis(np.arange(1950, 2000)), exog.set_axis(np.arange(1950, 2006))[::-1]
+    np.testing.assert_array_equal(fit(yearly, (1, 0, 0), exog=by_year).forecast(6, by_year), expected)
+    np.testing.assert_array_equal(fit(yearly, (1, 0, 0), exog=exog[:50]).forecast(6, exog[50:]), expected)
+    with pytest.raises(LagscopeError, match="“x” has no value for 1950"):
+        fit(yearly, (1, 0, 0), exog=exog[:50].set_axis(np.arange(1951, 2001)))
+
+
+def test_a_time_zone_on_one_side_of_hourly_data_is_named():
+    hours = pd.date_range("2024-01-01", periods=60, freq="h")
+    with pytest.raises(LagscopeError, match="the regressors have a time zone"):
+        fit(pd.Series(noise(60), hours), (1, 0, 0), exog=pd.Series(noise(60, 1), hours.tz_localize("UTC")))
+
+
+@pytest.mark.parametrize(
     ("exog", "message"),
     [
         (dated_regressors(140), "“price” has no value for 4 steps from 1960-09-01"),
         (dated_regressors(144).reset_index(drop=True), "Only the series has dates"),
+        (dated_regressors(144).resample("D").ffill(), "several rows for 1949-01"),
         (dated_regressors(144).assign(trend=np.arange(144) / 10), "“trend” does not vary after differencing"),
         (dated_regressors(144).assign(double=lambda x: 2 * x.price), "“double” is a combination"),
         (dated_regressors(144).assign(shop="north"), "“shop” is not numeric"),
