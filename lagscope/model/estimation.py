@@ -30,7 +30,8 @@ FINALISTS = 4
 FINALIST_MARGIN = 20.0  # of log-likelihood, behind the best start
 SAME_OPTIMUM = 0.01  # mirror images of an MA root are far apart, but share their likelihood
 FURTHEST_START = 2.5  # least squares can run onto a unit root, where the exact derivatives drown in rounding
-MANY_GAPS = 0.1  # the share beyond which gaps would mislead the screening
+MANY_GAPS = 0.1  # the share beyond which the stand-in can mislead
+PROHIBITIVE_COST = 2_000_000  # above it, descending from every start takes seconds
 
 
 def fit(
@@ -68,8 +69,8 @@ def solve(problem: Problem, spec: Spec, monitor: Monitor | None = None, quick: b
     shape, starts, sample = shape_of(spec.polynomials, spec.m), starts_for(spec.polynomials), problem.sample
     if quick:
         starts = starts[:1]
-    if _cost(shape, sample) > SCREENING_COST and sample.nobs >= (1 - MANY_GAPS) * len(sample.status):
-        starts = _finalists(shape, problem, starts, monitor)
+    if _cost(shape, sample) > SCREENING_COST:
+        starts = _screened(shape, problem, starts, monitor)
     tolerance = kernels.ROUGH_TOLERANCE if quick else TOLERANCE + TOLERANCE_PER_OBSERVATION * sample.nobs
     states, values, converged = _descend(shape, sample, starts, tolerance, monitor)
     best = values.argmin()
@@ -96,6 +97,14 @@ def _cost(shape: Shape, sample: Sample) -> int:
     """Roughly the operations in one likelihood; each step has a fixed part worth eight lags."""
     reach = _reach(shape) + (len(sample.differencing) if sample.max_rank else 0)
     return len(sample.status) * (reach + 8) * (1 + min(sample.max_rank, reach) // 2)
+
+
+def _screened(shape: Shape, problem: Problem, starts: Array, monitor: Monitor) -> Array:
+    """Among many gaps the stand-in's optima are only further starts, beside as many others as time allows."""
+    sample, finalists = problem.sample, _finalists(shape, problem, starts, monitor)
+    if len(starts) == 1 or sample.nobs >= (1 - MANY_GAPS) * len(sample.status):
+        return finalists
+    return np.vstack([starts[:1] if _cost(shape, sample) > PROHIBITIVE_COST else starts, finalists])
 
 
 def _finalists(shape: Shape, problem: Problem, starts: Array, monitor: Monitor) -> Array:

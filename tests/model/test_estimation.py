@@ -263,3 +263,12 @@ def test_a_running_fit_reports_progress_and_can_be_cancelled_from_another_thread
             estimate(as_series(noise(4000)), Spec.of((12, 1, 12), (3, 1, 3, 366)), monitor=monitor)
     finally:
         finished.set()
+
+
+def test_screening_among_many_gaps_reaches_the_optimum_of_all_starts(monkeypatch):
+    y = lfilter([1, 0.4], [1, -0.6], noise(2_000)) + np.tile(3 * noise(20, 1), 100)
+    y[np.repeat(noise(100, 2) > 0.7, 20)] = np.nan
+    model = (2, 0, 1), (1, 1, 1, 20)
+    screened = fit(y, *model)
+    monkeypatch.setattr("lagscope.model.estimation.SCREENING_COST", np.inf)
+    assert screened.loglik == pytest.approx(fit(y, *model).loglik, abs=0.05)
