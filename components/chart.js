@@ -5,6 +5,7 @@ const loadedAt = performance.getEntriesByType("navigation")[0].name;
 
 export default async function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const plot = (parentElement.plot ??= parentElement.appendChild(document.createElement("div")));
+  plot.style.height = "100%";
   const turn = (plot.turn = {});
   // Even a finished import yields, and Streamlit would render once more before the chart.
   if (!window.Plotly) await import(new URL("PLOTLY_FILE", loadedAt));
@@ -22,15 +23,17 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
   const theme = { font: { color, family: style.fontFamily, size: 12 } };
   if (figure.layout.hovermode?.endsWith("unified")) theme.hoverlabel = { bgcolor, namelength: -1 };
   Object.assign(figure.layout.template.layout, theme);
-  figure.layout.uirevision = figure.revision;
+  const frame = plot.closest(".stElementContainer");
+  Object.assign(figure.layout, { uirevision: figure.revision, height: frame.offsetHeight || figure.layout.height });
   await Plotly.react(plot, { ...figure, config: { ...figure.config, responsive: false } });
   plot.dispatchEvent(new Event("chartdrawn", { bubbles: true }));
   if (!isNew) return;
 
   new ResizeObserver(() => {
-    const width = plot.offsetWidth;
-    if (width && Math.abs(width - plot._fullLayout.width) > 1) Plotly.Plots.resize(plot);
-  }).observe(plot);
+    const [width, height] = [frame.offsetWidth, frame.offsetHeight];
+    const isOff = Math.abs(width - plot._fullLayout.width) > 1 || height !== plot._fullLayout.height;
+    if (width && isOff) Plotly.Plots.resize(plot);
+  }).observe(frame);
   plot.on("plotly_click", ({ points: [{ x, y, curveNumber, customdata }] }) => {
     if (plot.figure.clickable) setTriggerValue("click", { x, y, trace: curveNumber, custom: customdata ?? null });
   });

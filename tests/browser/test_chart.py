@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from components.figures.base import LONGEST_TITLE
 from components.figures.thinning import MAX_POINTS
+from tests.browser.driver import SCREEN
 
 X_RANGE = "plot => plot._fullLayout.xaxis.range"
 HOSTILE = "![](http://localhost:1/a) <b>%{y}</b> :red[x] :smile: $y$ www.a.bc -> a@b.cd"
@@ -72,3 +73,15 @@ def test_a_name_full_of_markup_stays_text_on_every_page(tab, airline_csv, tmp_pa
     for title in ("Stationarity", "ACF / PACF", "Model", "Compare", "Forecast", "Data"):
         tab.go(title)
         expect(tab.page.locator("img[src*=':1/'], a[href*='a.bc'], a[href^='mailto']")).to_have_count(0)
+
+
+def test_the_main_chart_follows_the_height_of_the_screen(tab, airline_csv):
+    plot = tab.open().load(airline_csv).go("Model").plot("model_fit")
+    drawn = plot.locator(".main-svg").first
+    expect(drawn).to_have_attribute("height", "460")
+    tab.page.set_viewport_size({"width": 1920, "height": 1080})
+    expect(drawn).to_have_attribute("height", "760")
+    tab.slide(p=1)
+    expect(drawn).to_have_attribute("height", "760")
+    tab.page.set_viewport_size(SCREEN)
+    expect(drawn).to_have_attribute("height", "460")
