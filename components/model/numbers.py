@@ -3,6 +3,7 @@
 from math import isfinite
 
 MISSING = "–"
+_STYLES_BELOW = ((0.01, ".3g"), (100, ".3f"), (1000, ".1f"), (1e7, ",.0f"))
 
 
 def number(value: float, style: str = ",.1f") -> str:
@@ -14,8 +15,8 @@ def signed(change: float) -> str:
 
 
 def estimate(value: float) -> str:
-    """Three decimals where coefficients usually lie, and four digits elsewhere."""
-    return number(value, ".3f" if 0.01 <= abs(value) < 100 else ".4g" if abs(value) >= 100 else ".3g")
+    """Three decimals where coefficients usually lie, and an exponent only at the extremes."""
+    return number(value, next((style for limit, style in _STYLES_BELOW if abs(value) < limit), ".4g"))
 
 
 def table(headings: list[str], rows: list[list[str]], first_alignment: str = ":-") -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 from components import text
+from components.model.numbers import estimate
 
 
 @pytest.mark.parametrize(
@@ -26,3 +27,11 @@ def test_markdown_is_escaped(given, escaped):
 
 def test_plotly_tags_and_templates_are_escaped():
     assert text.plotly("<b>%{y}</b> &lt;") == "&lt;b&gt;%&#123;y}&lt;/b&gt; &amp;lt;"
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(-0.00342, "−0.00342"), (0.4018, "0.402"), (106.42, "106.4"), (59_121.7, "59,122"), (3e12, "3e+12")],
+)
+def test_estimates_take_an_exponent_only_at_the_extremes(value, shown):
+    assert estimate(value) == shown
