@@ -13,10 +13,11 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import LagscopeError
-from lagscope.identify.correlogram import correlogram, default_lags
+from lagscope.identify.correlogram import Correlogram, correlogram, default_lags
 from lagscope.identify.periods import LONG_SEASON
 from lagscope.identify.rules import Rule, rules_of_thumb
 from lagscope.identify.scaling import without_gaps
+from lagscope.identify.signature import ordinary_signature, seasonal_signature
 from lagscope.identify.working import differenced, regression_errors
 from lagscope.model.estimation import solve
 from lagscope.model.fit import Fit
@@ -28,6 +29,7 @@ from lagscope.series.timeseries import TimeSeries
 from lagscope.series.transforms import IDENTITY
 
 Pair = tuple[int, int]
+Sources = dict[tuple[str, int], str]  # why an order, such as ("p", 2), is worth trying
 
 SHOWN = 4
 MOST_FINALISTS = 7
@@ -40,6 +42,7 @@ SAMPLE_LENGTH, SAMPLE_CYCLES = 1_500, 4
 LONGEST_SEASON_WITH_GAPS = 12
 # A boundary fit this far ahead of every other is the honest answer: the differencing is at fault.
 DECISIVE_BIC = 30.0
+RULE_WORDINGS = ("the {}'s run of spikes", "the {}'s last spike", "the folk rule on the {}")
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,10 @@ def rank_orders(
     values = base.transform.apply(series.values)
     rest = differenced(values, base.d, base.D, base.m, exog)
     try:
-        rules = rules_of_thumb(correlogram(rest, default_lags(len(rest), base.m)), base.m)
+        found = correlogram(rest, default_lags(len(rest), base.m))
+        rules, sources = rules_of_thumb(found, base.m), _sources(found, base.m)
     except LagscopeError:
-        rules = ()
+        rules, sources = (), {}
     sample = _sample(values, base, exog)
     trials = (
         _Trials(series, base, exog, monitor)
@@ -86,7 +90,8 @@ def rank_orders(
         edge = boundary(fit)
         if edge:
             edge = replace(edge, simpler=replace(edge.simpler, transform=base.transform))
-        return Candidate(spec, "It fits the series exactly." if fit.is_exact else _reason(spec, rules), edge)
+        reason = "It fits the series exactly." if fit.is_exact else _reason(spec, sources)
+        return Candidate(spec, reason, edge)
 
     shown, others = (tuple(map(candidate, group)) for group in (kept[:SHOWN], passed_over))
     return Ranking(shown, others, None if sample is None else len(sample), candidate(fits[0]).edge)
@@ -186,16 +191,26 @@ def _without_boundary_fits(fits: list[Fit]) -> tuple[list[Fit], list[Fit]]:
     return kept, [fit for fit in fits if fit not in kept]
 
 
-def _reason(spec: Spec, rules: tuple[Rule, ...]) -> str:
-    parts = [_part_reason(spec, "p", "q", rules), _part_reason(spec, "P", "Q", rules)]
+def _sources(found: Correlogram, m: int) -> Sources:
+    """The plainest reading that gives each order: the signature before the rules of thumb."""
+    sources: Sources = {}
+    for names, signature in (("pq", ordinary_signature(found, m)), ("PQ", seasonal_signature(found, m))):
+        for name, kind, plot in zip(names, ("AR", "MA"), ("PACF", "ACF"), strict=True):
+            if signature and signature.kind == kind:
+                sources[name, signature.order] = f"the {plot} cuts off there"
+            for rule, wording in zip(rules_of_thumb(found, m), RULE_WORDINGS, strict=True):
+                sources.setdefault((name, getattr(rule, name)), wording.format(plot))
+    return sources
+
+
+def _reason(spec: Spec, sources: Sources) -> str:
+    parts = [_part_reason(spec, "p", "q", sources), _part_reason(spec, "P", "Q", sources)]
     return " ".join(filter(None, parts)) or "No AR or MA term: the bars may all be chance."
 
 
-def _part_reason(spec: Spec, ar: str, ma: str, rules: tuple[Rule, ...]) -> str:
+def _part_reason(spec: Spec, ar: str, ma: str, sources: Sources) -> str:
     if getattr(spec, ar) and getattr(spec, ma):
         return f"{ar} and {ma}: in case both plots decay."
-    name, plot = (ar, "PACF") if getattr(spec, ar) else (ma, "ACF")
+    name = ar if getattr(spec, ar) else ma
     order = getattr(spec, name)
-    sources = (f"the {plot} cuts off there", f"the {plot}'s last spike", f"the folk rule on the {plot}")
-    read = [source for source, rule in zip(sources, rules, strict=False) if getattr(rule, name) == order]
-    return f"{name} = {order}: {read[0] if read else 'tried as a common order'}." if order else ""
+    return f"{name} = {order}: {sources.get((name, order), 'tried as a common order')}." if order else ""

@@ -3,12 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 from benchmarks import identification as bench
 from benchmarks.datasets import seasonal_simulation
 from lagscope.errors import Cancelled
 from lagscope.identify import suggestion
+from lagscope.identify.candidates import rank_orders
 from lagscope.identify.choices import Choices
+from lagscope.identify.correlogram import correlogram
+from lagscope.identify.signature import ordinary_signature
 from lagscope.identify.suggestion import Identifier, suggest
 from lagscope.model.estimation import estimate
 from lagscope.model.simulate import Process, simulate
@@ -123,3 +127,11 @@ def test_half_the_values_missing_still_shows_the_season(passengers):
     spec = suggest(series).spec
     assert (spec.m, spec.D) == (12, 1)
     assert np.isfinite(estimate(series, spec).bic)
+
+
+def test_a_candidates_reason_agrees_with_the_signature():
+    # On so long a series the tiny MA term makes later bars significant, which misleads the rules of thumb.
+    series = as_series(lfilter([1, -0.05], [1, -1.2, 0.5], np.random.default_rng(0).normal(size=200_000)))
+    assert ordinary_signature(correlogram(series.values, 24)).name == "AR(2)"
+    reasons = {each.spec.label: each.reason for each in rank_orders(series, Spec()).candidates}
+    assert reasons["ARIMA(2,0,0)"] == "p = 2: the PACF cuts off there."
