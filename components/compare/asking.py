@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def on_request(
-    label: str, button: str, function: cached[..., T], *args: Any, at_once: bool, why: str = ""
+    label: str, button: str, function: cached[..., T], *args: Any, at_once: bool = True, why: str = ""
 ) -> T | None:
     """The result, or None while it waits behind a button: unless `at_once`, and after a Stop."""
     answers: dict[str, tuple[int, bool]] = st.session_state.setdefault("asked", {})

@@ -20,17 +20,16 @@ from lagscope.outlook import LEVELS, Outlook
 from lagscope.regressors.periods import date_text
 from lagscope.selection.backtest import (
     MAX_ORIGINS,
-    USUAL_ORIGINS,
     Automatic,
     Blended,
     Schedule,
     longest_horizon,
     testable_horizon,
+    usual_origins,
 )
-from lagscope.selection.family import is_large
+from lagscope.selection.family import is_huge
 from lagscope.selection.scores import Backtest, backtest, contenders
 
-_ORIGINS_IF_LARGE = 4
 _ROLLING, _HOLD_OUT = "Rolling origins", "Hold-out"
 _HINDSIGHT = (
     "Regressors that are not marked as known in advance follow their rule for the future, or are held at "
@@ -40,12 +39,11 @@ _backtest = cached(backtest)
 
 
 def show(work: Workspace) -> None:
-    m, large = work.suggestion.base.m, _is_large(work)
-    schedule = _schedule_inputs(work, _ORIGINS_IF_LARGE if large else USUAL_ORIGINS)
+    m = work.suggestion.base.m
+    schedule = _schedule_inputs(work, usual_origins(work.series, m))
     methods = contenders([*work.analysis.pins, current_pin(work)], m, work.analysis.plan)
-    result = on_request(
-        "Backtesting", "Run the backtest", _backtest, work.reading, methods, schedule, m, at_once=not large
-    )
+    arguments, at_once = (work.reading, methods, schedule, m), not is_huge(work.series, m)
+    result = on_request("Backtesting", "Run the backtest", _backtest, *arguments, at_once=at_once)
     if result is None:
         return
     st.markdown(f"**{text.markdown(result.verdict)}**")
@@ -73,7 +71,7 @@ def coverage(work: Workspace, outlook: Outlook) -> None:
         schedule = Schedule.of(len(series), min(len(outlook.table), longest_horizon(series)))
         arguments = work.reading, [method], schedule, m
         label, button = "Measuring the bands", "Measure how often the bands held"
-        result = on_request(label, button, _backtest, *arguments, at_once=not _is_large(work))
+        result = on_request(label, button, _backtest, *arguments, at_once=not is_huge(series, m))
     except LagscopeError as error:
         st.caption(f"How often the bands held could not be measured. {text.markdown(error)}")
         return
@@ -84,11 +82,7 @@ def coverage(work: Workspace, outlook: Outlook) -> None:
         st.markdown(f"{icon} {result.coverage}{advice}")
 
 
-def _is_large(work: Workspace) -> bool:
-    return is_large(work.series, work.suggestion.base.m)
-
-
-def _schedule_inputs(work: Workspace, usual_origins: int) -> Schedule:
+def _schedule_inputs(work: Workspace, default_origins: int) -> Schedule:
     series = work.series
     kept = {"persist_state": "session", "width": 150}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -108,7 +102,7 @@ def _schedule_inputs(work: Workspace, usual_origins: int) -> Schedule:
         origins = 1
         if kind == _ROLLING:
             origins = st.number_input(  # type: ignore[call-overload]
-                "Origins", 2, MAX_ORIGINS, usual_origins, key=f"origins {work.revision}", **kept
+                "Origins", 2, MAX_ORIGINS, default_origins, key=f"origins {work.revision}", **kept
             )
     return Schedule.of(len(series), horizon, origins)
 

@@ -12,7 +12,6 @@ from lagscope.analysis import blend_of
 from lagscope.caching import cached
 from lagscope.outlook import future_of
 from lagscope.selection.blend import Blend
-from lagscope.selection.family import is_large
 
 _METHOD = (
     "One chosen model is overconfident, because its intervals ignore that another might have been chosen. "
@@ -33,9 +32,8 @@ def members(work: Workspace) -> None:
 
 
 def show(work: Workspace) -> None:
-    at_once = not is_large(work.series, work.suggestion.base.m)
     st.markdown(_METHOD)
-    blend = on_request("Blending", "Make the blend", blend_of, *_arguments(work), at_once=at_once)
+    blend = on_request("Blending", "Make the blend", blend_of, *_arguments(work))
     if blend is None:
         return
     left, right = st.columns([11, 9], gap="medium")

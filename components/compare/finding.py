@@ -9,7 +9,6 @@ from lagscope.caching import cached
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
 from lagscope.regressors.design import Design
-from lagscope.selection.family import is_large
 from lagscope.selection.search import SearchResult, search_family
 
 TAB, SEARCH_TAB = "compare_tab", "Search"
@@ -33,8 +32,7 @@ def found(work: Workspace, exhaustive: bool) -> SearchResult | None:
     base = work.suggestion.base
     # Any change since the click, even on another page, withdraws the request.
     is_adopting = st.session_state.get(_ADOPTING) is work.analysis
-    at_once = is_adopting or not is_large(work.series, base.m)
-    result = on_request("Searching", "Search", _search, work.design, base, exhaustive, at_once=at_once)
+    result = on_request("Searching", "Search", _search, work.design, base, exhaustive)
     if result and is_adopting:
         del st.session_state[_ADOPTING]
         work.use(result.best.spec)

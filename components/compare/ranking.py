@@ -13,7 +13,7 @@ from components.figures.compare import order_map
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.selection.blend import family_label
-from lagscope.selection.family import is_large
+from lagscope.selection.family import is_huge
 from lagscope.selection.screening import TIE
 from lagscope.selection.search import SearchResult
 
@@ -118,7 +118,7 @@ def _map(work: Workspace, result: SearchResult) -> None:
         )
         == "P × Q"
     )
-    at_once = not is_large(best.series, best.spec.m)
+    at_once = not is_huge(best.series, best.spec.m)
     cells = on_request("Mapping", "Draw the map", _around_best, result, seasonal, at_once=at_once)
     if not cells:
         return

@@ -11,14 +11,13 @@ from lagscope.errors import LagscopeError
 from lagscope.monitor import Monitor
 from lagscope.outlook import LEVELS, future_of, long_run, usual_horizon
 from lagscope.regressors.scenarios import compare
-from lagscope.selection.backtest import USUAL_ORIGINS, Automatic, Blended, Schedule, longest_horizon
+from lagscope.selection.backtest import Automatic, Blended, Schedule, longest_horizon, usual_origins
 from lagscope.selection.comparison import Agreement, Lineup
 from lagscope.selection.family import is_large
 from lagscope.selection.pins import Pin, distinct
 from lagscope.selection.scores import backtest, contenders
 
 _MOST_ROWS = 120
-_ORIGINS_IF_LARGE = 4
 
 
 def summary(analysis: Analysis, monitor: Monitor) -> Iterator[Block]:
@@ -59,11 +58,11 @@ def lineup(analysis: Analysis, monitor: Monitor) -> Iterator[Block]:
 def backtested(analysis: Analysis, monitor: Monitor) -> Iterator[Block]:
     """The Compare page's opening backtest. On a large series it leaves out the searches, which take long."""
     reading, m = analysis.reading(), analysis.suggestion().base.m
-    series, large = reading.series, is_large(reading.series, m)
+    series = reading.series
     horizon = min(analysis.forecast.horizon or usual_horizon(series), longest_horizon(series))
-    schedule = Schedule.of(len(series), horizon, _ORIGINS_IF_LARGE if large else USUAL_ORIGINS)
+    schedule = Schedule.of(len(series), horizon, usual_origins(series, m))
     methods = contenders([*analysis.pins, Pin(analysis.spec(), analysis.plan)], m, analysis.plan)
-    if large:
+    if is_large(series, m):
         slow = Automatic if analysis.forecast.blend else Automatic | Blended
         methods = [method for method in methods if not isinstance(method, slow)]
     result = backtest(reading, methods, schedule, m, monitor=monitor)

@@ -21,13 +21,14 @@ from lagscope.regressors.design import Design
 from lagscope.regressors.origin import Origin, at_origin, unknown_columns
 from lagscope.regressors.plan import RegressorPlan
 from lagscope.selection.blend import Blend
+from lagscope.selection.family import is_large
 from lagscope.selection.parallel import ALL_CORES, run_each
 from lagscope.selection.pins import Pin
 from lagscope.selection.search import search
 from lagscope.series.reading import Reading
 from lagscope.series.timeseries import TimeSeries
 
-USUAL_ORIGINS, MAX_ORIGINS = 12, 60
+USUAL_ORIGINS, ORIGINS_IF_LARGE, MAX_ORIGINS = 12, 4, 60
 SHORTEST_PAST = 4
 
 
@@ -141,6 +142,10 @@ def trial_of(
     lower, upper = np.split(np.array(bounds), 2)
     failure = next((each.failure for each in reversed(attempts) if each.failure), "")
     return Trial(method, forecast, hindsight, lower, upper, tuple(each.model for each in attempts), failure)
+
+
+def usual_origins(series: TimeSeries, m: int) -> int:
+    return ORIGINS_IF_LARGE if is_large(series, m) else USUAL_ORIGINS
 
 
 def testable_horizon(series: TimeSeries) -> int:

@@ -20,8 +20,8 @@ from lagscope.series.timeseries import TimeSeries
 SCREENED_VALUES = 3_000
 SCREENED_CYCLES = 8
 MOST_BRIDGED = 0.1  # of the values
-# Values times lags. Beyond it fewer models are fitted in full, and pages wait to be asked.
-LARGE_WORK = 100_000
+# Values times lags. Beyond the first fewer models are fitted in full; beyond the second many fits take long.
+LARGE_WORK, HUGE_WORK = 100_000, 1_000_000
 USUAL_ORDINARY_LAGS = 10
 
 
@@ -104,9 +104,19 @@ def plainest(spec: Spec) -> Spec:
 
 
 def is_large(series: TimeSeries, m: int) -> bool:
-    """Whether a full fit takes long enough to notice. Each gap widens the filter, up to the model's reach."""
+    """Whether a full fit takes long enough to notice."""
+    return _work(series, m) > LARGE_WORK
+
+
+def is_huge(series: TimeSeries, m: int) -> bool:
+    """Whether a map or a backtest takes long enough to ask first."""
+    return _work(series, m) > HUGE_WORK
+
+
+def _work(series: TimeSeries, m: int) -> int:
+    """Each gap widens the filter, up to the model's reach."""
     reach, gaps = m + USUAL_ORDINARY_LAGS, int(series.data.isna().sum())
-    return len(series) * reach * (1 + min(gaps, reach)) > LARGE_WORK
+    return len(series) * reach * (1 + min(gaps, reach))
 
 
 def _bridged(data: pd.Series, m: int) -> pd.Series:

@@ -14,8 +14,6 @@ def test_clicks_on_the_map_and_the_table_load_models(tab, airline_csv):
 
 def test_a_long_search_can_be_stopped(tab):
     tab.open().click("CO₂").go("Compare")
-    with tab.rerun():
-        tab.main.get_by_text("Try every order").click()
-    tab.keyed("start Searching").get_by_role("button").click()
+    tab.main.get_by_text("Try every order").click()
     tab.main.get_by_role("button", name="Stop").click()
     expect(tab.main.get_by_text("Stopped.")).to_be_visible()

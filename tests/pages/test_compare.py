@@ -82,12 +82,12 @@ def test_the_backtest_shows_the_best_case_apart(open_page):
     assert scores.loc["Blend", "mae_hindsight"] < scores.loc["Blend", "mae"] / 3
 
 
-def test_a_large_series_waits_to_be_asked(open_page):
-    values = np.random.default_rng(0).normal(size=10_000)
+def test_a_huge_series_is_searched_at_once_and_mapped_when_asked(open_page):
+    values = np.random.default_rng(0).normal(size=100_000)
     source = Source("long.csv", pd.Series(values, name="Sales").to_csv(index=False).encode())
     app = open_page("compare", source, choices=Choices.of(Spec()))
-    assert not app.dataframe
-    assert app.button(key="start Searching").click().run().dataframe
+    assert app.dataframe[0].value["model"].str.contains("ARIMA").all()
+    assert app.button(key="start Mapping").label == "Draw the map"
 
 
 @pytest.mark.parametrize("blend", [False, True])
