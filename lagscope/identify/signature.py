@@ -93,6 +93,9 @@ def _read(found: Correlogram, lags: np.ndarray, step: int) -> Signature:
     if p == q == 0:
         reading = f"No early bar stands out, which points to {p_name} = {q_name} = 0."
         return Signature("white noise", reading)
+    if step > 1 and not q:
+        reading = "The ACF is quiet there, so the PACF only echoes the ordinary lags: try P = Q = 0."
+        return Signature("white noise", reading)
     if not (p and q):
         p = q = max(p, q)
     shorter = min(p, q)

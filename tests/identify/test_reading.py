@@ -108,3 +108,10 @@ def test_a_bar_stands_for_an_order():
         None,
     ]
     assert [order_for(12, m, is_partial=True) for m in (1, 12, 4)] == [("p", 12), ("P", 1), ("P", 3)]
+
+
+def test_an_ordinary_ma_term_is_not_read_as_a_seasonal_one():
+    found = correlogram(np.diff(np.random.default_rng(1).normal(size=2_000)), 24)
+    # An MA(1) with θ = −1 has no autocorrelation at lag 7, and a partial one of −1/8.
+    assert abs(found.acf[7]) < found.acf_band[7] < -found.pacf[7]
+    assert seasonal_signature(found, 7).kind == "white noise"
