@@ -20,15 +20,18 @@ shown = jobs.run("Correlating", reading.correlogram_of, identifier, base, view.l
 bar = bars.picked(work, shown)
 figure = correlogram_figure(shown, base.m, view.lag_zero, (bar.plot, bar.lag) if bar else None)
 chart(figure, key="correlogram", on_click=lambda click: bars.pick(work, click), revision=(base, view))
-with st.container(border=bool(bar)), guard.sentences():
-    if bar:
+below = st.container(gap="xsmall")
+about, chooser = below.columns((6, 1), vertical_alignment="center")
+about.caption(
+    f"Series: {steps_taken(identifier, base)}. Click a bar to see what it is made of. "
+    f"About one bar in {100 // (100 - view.level)} leaves the cone by chance, "
+    "so there are several candidates, ranked by BIC."
+)
+with chooser:
+    bars.chooser(work, shown, bar)
+if bar:
+    with below.container(border=True), guard.sentences():
         bars.inspector(work, bar, data, shown, base.m)
-    else:
-        st.caption(
-            f"Series: {steps_taken(identifier, base)}. Click a bar to see what it is made of. "
-            f"About one bar in {100 // (100 - view.level)} leaves the cone by chance, "
-            "so there are several candidates, ranked by BIC."
-        )
 
 # The reading does not depend on how many lags are drawn.
 found = jobs.run("Correlating", reading.correlogram_of, identifier, base, None, view.level)

@@ -12,7 +12,7 @@ from lagscope.identify.correlogram import Correlogram
 from lagscope.identify.lags import LagPairs, PartialPairs
 from lagscope.identify.signature import Signature
 
-HEIGHT = 270
+HEIGHT = 255
 _LEFT, _RIGHT = (0, 0.485), (0.515, 1)
 _MARKED_PAIRS = 3
 _MOST_SEASON_TICKS = 15

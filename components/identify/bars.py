@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
+from components import controls
 from components.chart import Click, chart
 from components.figures.correlogram import lag_figure, partial_figure
 from components.model.numbers import number
@@ -13,6 +14,7 @@ from lagscope.identify.correlogram import Correlogram
 from lagscope.identify.lags import lag_pairs, order_for, partial_pairs
 
 _PICKED = "picked_bar"
+_PLOTS = ("ACF", "PACF")
 _ROWS = 5
 _SHIFTED_ROWS = 500
 
@@ -25,8 +27,25 @@ class Bar:
 
 
 def pick(work: Workspace, click: Click) -> None:
-    if click.custom in ("ACF", "PACF") and click.x >= 1:
+    if click.custom in _PLOTS and click.x >= 1:
         st.session_state[_PICKED] = Bar(click.custom, int(click.x), work.revision)
+
+
+def chooser(work: Workspace, found: Correlogram, bar: Bar | None) -> None:
+    """The keyboard's way to a bar."""
+    lags = range(1, found.lags + 1)
+    bars = {f"{plot} {lag}": Bar(plot, lag, work.revision) for plot in _PLOTS for lag in lags}
+    controls.bind(
+        st.selectbox,
+        "Explain a bar",
+        list(bars),
+        key="bar_chooser",
+        value=f"{bar.plot} {bar.lag}" if bar else None,
+        store=lambda name: st.session_state.update({_PICKED: bars.get(name or "")}),
+        index=None,
+        placeholder="Explain a bar",
+        label_visibility="collapsed",
+    )
 
 
 def picked(work: Workspace, found: Correlogram) -> Bar | None:

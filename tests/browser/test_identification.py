@@ -20,6 +20,14 @@ def click_bar(tab, plot, lag):
     tab.settle()
 
 
+def test_the_keyboard_reaches_a_bar(tab, airline_csv):
+    box = tab.open().load(airline_csv).go("ACF / PACF").keyed("bar_chooser").get_by_role("combobox")
+    box.press_sequentially("PACF 12")
+    expect(tab.page.get_by_role("option").first).to_have_text("PACF 12")
+    box.press("Enter")
+    expect(tab.main).to_contain_text("PACF at lag 12: −0.339")
+
+
 def test_bars_and_candidates(tab, airline_csv):
     tab.open().load(airline_csv).go("Stationarity").go("ACF / PACF")
     assert (tab.order("d"), tab.order("D")) == (1, 1)
