@@ -67,6 +67,12 @@ def test_every_series_is_downloaded_and_a_click_opens_one(tab, tmp_path):
     second = pd.read_excel(download(tab, "Excel", tmp_path), "Series", engine="calamine")["series"][1]
     table = tab.main.get_by_test_id("stDataFrame")
     table.hover(position=SECOND_OPEN)
+    tools = table.get_by_test_id("stElementToolbar").get_by_role("button")
+    assert [tool.get_attribute("aria-label") for tool in tools.all()] == [
+        "Show/hide columns",
+        "Search",
+        "Fullscreen",
+    ]
     table.click(position=SECOND_OPEN, delay=50)
     tab.page.wait_for_url("**/forecast")
     alone = digits(download(tab.settle(), "Download CSV", tmp_path).read_text(), "forecast")
