@@ -70,7 +70,7 @@ def _action(work: Workspace, diagnosis: Diagnosis, advice: Advice) -> None:
     elif advice.remedy == "outlier" and diagnosis.spike:
         regressors.opener(advice.action, "Outliers", date=diagnosis.spike.date)
     elif advice.remedy == "seasonal regressors":
-        regressors.opener(advice.action, "Calendar")
+        regressors.opener(advice.action, "Calendar", season=advice.season)
     elif diagnosis.ljung_box.passes and not advice.warns:
         st.page_link(navigation.page("forecast"))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from components import controls, jobs
-from components.regressors.state import put, remove, term_setting
+from components.regressors.state import SEASON, put, remove, term_setting
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.model.spec import Spec
@@ -139,7 +139,7 @@ def _seasons(work: Workspace, periods: Periods) -> None:
         "A long, fractional or second season, in steps",
         usual,
         index=None,
-        key="season_length",
+        key=SEASON,
         accept_new_options=True,
         placeholder="Choose or type its length",
         help="Fourier terms: smooth waves, which cost far less than seasonal orders with a long m.",
@@ -152,4 +152,9 @@ def _seasons(work: Workspace, periods: Periods) -> None:
             st.markdown(f"AICc is lowest with {count}." if order else "AICc is lowest without this season.")
             term = Fourier(period, max(order, 1))
             if chosen.get(period) != term:
-                st.button(f"Use {count}" if order else "Add it anyway", on_click=put, args=(term,))
+                st.button(f"Use {count}" if order else "Add it anyway", on_click=_add_season, args=(term,))
+
+
+def _add_season(term: Fourier) -> None:
+    put(term)
+    st.session_state[SEASON] = None  # or the waves would be counted again, under the new model

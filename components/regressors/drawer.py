@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from components import controls, guard, text, workspace
+from components.model.numbers import number
 from components.regressors import calendar, effects, files, future, outliers, shapes
 from components.regressors.state import IS_OPEN, TAB, opener
 from components.workspace import Workspace
@@ -105,6 +106,6 @@ def _status(work: Workspace) -> None:
         without = work.fit_of(fit.spec, RegressorPlan())
         verdict = "better" if fit.aicc < without.aicc else "worse"
         st.caption(
-            f"The fit is {verdict} with them: AICc {fit.aicc:,.1f} against {without.aicc:,.1f}. "
+            f"The fit is {verdict} with them: AICc {number(fit.aicc)} against {number(without.aicc)}. "
             "Tests and orders now describe what they leave unexplained."
         )

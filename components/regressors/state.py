@@ -10,11 +10,13 @@ from components import controls, workspace
 from lagscope.regressors.periods import date_text
 from lagscope.regressors.plan import Term
 
-IS_OPEN, TAB = "regressors_open", "regressors_tab"
+IS_OPEN, TAB, SEASON = "regressors_open", "regressors_tab", "season_length"
 
 
-def opener(label: str, tab: str | None = None, date: object = None, **options: Any) -> None:
-    """A button that opens the panel on a tab, with a date of the series picked."""
+def opener(
+    label: str, tab: str | None = None, date: object = None, season: int | None = None, **options: Any
+) -> None:
+    """A button that opens the panel on a tab, with a date of the series or a season's length picked."""
 
     def open_panel() -> None:
         st.session_state[IS_OPEN] = True
@@ -22,6 +24,8 @@ def opener(label: str, tab: str | None = None, date: object = None, **options: A
             st.session_state[TAB] = tab
         if date is not None:
             pick(date_text(date))
+        if season:
+            st.session_state[SEASON] = str(season)
 
     st.button(label, on_click=open_panel, **options)
 

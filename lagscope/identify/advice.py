@@ -43,6 +43,7 @@ class Advice:
     spec: Spec | None = None
     # The sentence is about a fault of the estimates, which white residuals do not excuse.
     warns: bool = False
+    season: int | None = None  # the length of one to add as regressors
 
 
 @dataclass(frozen=True)
@@ -184,8 +185,9 @@ def _weekly_season(diagnosis: Diagnosis) -> Iterator[Advice]:
         yield Advice(
             f"{finding}: add a season of {week:,} steps.",
             "seasonal regressors",
-            "Open regressors",
+            "Add the season",
             warns=True,
+            season=week,
         )
 
 

@@ -40,13 +40,19 @@ class Cover(IntEnum):
 def redundant_columns(series: TimeSeries, spec: Spec, matrix: pd.DataFrame) -> list[str]:
     """The columns that are constant, or combinations of earlier ones, after the model's differencing."""
     redundant: list[str] = []
+    problem_without(redundant, series, spec, matrix)
+    return redundant
+
+
+def problem_without(
+    redundant: list[str], series: TimeSeries, spec: Spec, matrix: pd.DataFrame | None
+) -> Problem:
+    """Leaves out the `redundant` columns, and adds to them any more that it finds."""
     while True:
         try:
-            Problem.of(series, spec, matrix.drop(columns=redundant))
+            return Problem.of(series, spec, None if matrix is None else matrix.drop(columns=redundant))
         except CollinearError as error:
             redundant.append(error.column)
-        else:
-            return redundant
 
 
 @contextmanager

@@ -10,11 +10,10 @@ from lagscope.errors import DataError, ModelError
 from lagscope.model.estimation import estimate, solve
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import normal_quantile
-from lagscope.model.problem import Problem
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
 from lagscope.regressors.builtin import most_waves
-from lagscope.regressors.checks import redundant_columns
+from lagscope.regressors.checks import problem_without
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import Fourier
 
@@ -107,19 +106,18 @@ def residual_pattern(fit: Fit, design: Design, name: str) -> ResidualPattern:
 
 
 def fourier_scores(design: Design, spec: Spec, period: float, monitor: Monitor | None = None) -> pd.Series:
-    """AICc by the number of pairs of waves, from none, beside the design's other regressors."""
+    """A rough fit's AICc by the number of pairs of waves, from none, beside the other regressors."""
     monitor, series = monitor or Monitor(), design.reading.series
     others = design.plan.without(Fourier(period).name)
     most = max(most_waves(period), 1)
     scores: dict[int, float] = {}
+    redundant: list[str] = []  # more waves never make a redundant column useful
     for order in range(most + 1):
         monitor.report(order, most + 1)
         plan = others.with_terms(Fourier(period, order)) if order else others
         try:
-            matrix = Design.of(plan, design.reading).matrix
-            if matrix is not None:
-                matrix = matrix.drop(columns=redundant_columns(series, spec, matrix))
-            scores[order] = solve(Problem.of(series, spec, matrix), spec, monitor.for_step()).aicc
+            problem = problem_without(redundant, series, spec, Design.of(plan, design.reading).matrix)
+            scores[order] = solve(problem, spec, monitor.for_step(), quick=True).aicc
         except ModelError:
             if order <= 1:
                 raise

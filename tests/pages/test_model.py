@@ -128,3 +128,16 @@ def test_awkward_series_show_no_traceback_and_no_nan(open_page, values):
     app = slide(open_page("model", monthly(values)), p=1)
     for title in VIEWS:
         assert not {"nan", "inf"} & set(view(app, title).replace("|", " ").replace("−", " ").split())
+
+
+def test_advice_on_a_second_season_leads_to_its_waves_in_two_clicks(open_page):
+    hours = pd.date_range("2024-01-01", periods=168 * 8, freq="h", name="hour")
+    random = np.random.default_rng(0)
+    week = np.tile(random.normal(size=168), 8)
+    load = pd.Series(week + random.normal(size=len(hours)), hours, name="load")
+    app = open_page("model", Source("load.csv", load.to_csv().encode()), choices=chosen((0, 0, 0)))
+    next(button for button in app.button if button.label == "Add the season").click().run()
+    assert app.selectbox(key="season_length").value == "168"
+    next(button for button in app.button if button.label.endswith(("of waves", "anyway"))).click().run()
+    assert [term.period for term in app.session_state["workspace"].analysis.plan.terms] == [168]
+    assert app.selectbox(key="season_length").value is None
