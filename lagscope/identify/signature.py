@@ -57,7 +57,8 @@ class Signature:
 def ordinary_signature(found: Correlogram, m: int = 1) -> Signature:
     if _is_persistent(found):
         return Signature(
-            "not yet stationary", "The ACF stays high and fades slowly. Raise d, then read again."
+            "not yet stationary",
+            "The ACF fades slowly. Raise d or, if ADF and KPSS both pass, try an AR term.",
         )
     return _read(found, ordinary_lags(found, m), 1)
 
