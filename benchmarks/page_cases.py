@@ -77,3 +77,7 @@ def daily_with_regressors() -> Case:
     sales = 200 + 10 * np.sin(2 * np.pi * dates.dayofweek / 7) + table @ rng.normal(size=count) + errors
     table.insert(0, "sales", pd.Series(sales, dates).iloc[:days])
     return Case("3 years of days, 30 regressors", table, Spec.of((0, 0, 1), (0, 1, 1, 7)), MOVES)
+
+
+def small_to_large() -> tuple[Case, ...]:
+    return airline(), daily_with_regressors(), hourly()

@@ -1,4 +1,4 @@
-"""The dashboard in Chromium: `python -m benchmarks.pages [sliders] [draws] [start] [memory]`.
+"""The dashboard in Chromium: `python -m benchmarks.pages [sliders] [draws] [features] [start] [memory]`.
 
 Without arguments it runs `sliders`. `memory` is the long one: it waits for each of its 1,000 moves.
 """
@@ -27,6 +27,8 @@ MEMORY_MOVES = 1_000
 ROUNDS = 2
 # A chart that has not changed for this long is finished.
 QUIET_MS = 500
+TABS = {"Diagnostics": "Model", "Blend": "Compare", "Backtest": "Compare"}
+DOWNLOADS = ("Report", "Excel workbook")
 KEYS = {"+": "ArrowRight", "-": "ArrowLeft"}
 # The same stopwatch for both pages: from the user's input to the frame after the last change to any chart.
 STOPWATCH = """
@@ -115,7 +117,7 @@ def draws(browser: Browser, folder: Path) -> None:
     with opened(browser, folder) as (tab, _):
         # So that no case pays for the server's start.
         our_ms(tab, folder, page_cases.weekly_co2())
-        for case in (page_cases.airline(), page_cases.daily_with_regressors(), page_cases.hourly()):
+        for case in page_cases.small_to_large():
             tab.page.context.clear_cookies()
             times = [painted_ms(tab.open().load(case.csv(folder)))]
             times += [first_draw_ms(tab.go(title)) for title in titles]
@@ -124,6 +126,33 @@ def draws(browser: Browser, folder: Path) -> None:
 
 def first_draw_ms(tab: Tab) -> float:
     return painted_ms(tab) if tab.plot().count() else float(tab.page.evaluate("performance.now() - began"))
+
+
+def features(browser: Browser, folder: Path) -> None:
+    header("Click to result, ms", "Open a project", *TABS, *DOWNLOADS)
+    with opened(browser, folder) as (tab, _):
+        our_ms(tab, folder, page_cases.weekly_co2())
+        for case in page_cases.small_to_large():
+            tab.page.context.clear_cookies()
+            times = [painted_ms(tab.open("model").upload(case.project(folder)))]
+            times += [tab_ms(tab.go(page), name) for name, page in TABS.items()]
+            tab.go("Forecast").click("Export")
+            times += [download_ms(tab, name) for name in DOWNLOADS]
+            row(case.name, *(f"{ms:,.0f}" for ms in times))
+
+
+def tab_ms(tab: Tab, name: str) -> float:
+    with tab.rerun():
+        tab.main.get_by_role("tab", name=name).click()
+    if tab.main.get_by_role("button", name="Run the backtest").count():
+        tab.click("Run the backtest")
+    return painted_ms(tab)
+
+
+def download_ms(tab: Tab, name: str) -> float:
+    with tab.page.expect_download():
+        tab.page.get_by_role("button", name=name).click()
+    return float(tab.page.evaluate("performance.now() - began"))
 
 
 def start(browser: Browser, folder: Path) -> None:
@@ -163,7 +192,7 @@ def memory(browser: Browser, folder: Path) -> None:
 
 
 PARTS: dict[str, Callable[[Browser, Path], None]] = {
-    part.__name__: part for part in (sliders, draws, start, memory)
+    part.__name__: part for part in (sliders, draws, features, start, memory)
 }
 
 
