@@ -143,7 +143,8 @@ def crosscheck(fit: Fit, horizon: int, exog: pd.DataFrame | None = None) -> Cros
         "forecast": ours.center,
         "their_forecast": future.forecasts[0] * model.unit,
         "std_error": np.sqrt(ours.variance),
-        "their_std_error": np.sqrt(future.forecasts_error_cov[0, 0]) * model.unit,
+        # Rounding can turn their variance negative. As NaN it would not count as a disagreement.
+        "their_std_error": np.sqrt(future.forecasts_error_cov[0, 0].clip(0)) * model.unit,
     }
     return Crosscheck(fit.loglik, float(their_loglik), pd.DataFrame(forecasts, index=ours.index))
 
