@@ -71,7 +71,8 @@ def rank_orders(
     rest = differenced(values, base.d, base.D, base.m, exog)
     try:
         found = correlogram(rest, default_lags(len(rest), base.m))
-        rules, sources = rules_of_thumb(found, base.m), _sources(found, base.m)
+        rules = rules_of_thumb(found, base.m)
+        sources = _sources(found, base.m, rules)
     except LagscopeError:
         rules, sources = (), {}
     sample = _sample(values, base, exog)
@@ -191,14 +192,14 @@ def _without_boundary_fits(fits: list[Fit]) -> tuple[list[Fit], list[Fit]]:
     return kept, [fit for fit in fits if fit not in kept]
 
 
-def _sources(found: Correlogram, m: int) -> Sources:
+def _sources(found: Correlogram, m: int, rules: tuple[Rule, ...]) -> Sources:
     """The plainest reading that gives each order: the signature before the rules of thumb."""
     sources: Sources = {}
     for names, signature in (("pq", ordinary_signature(found, m)), ("PQ", seasonal_signature(found, m))):
         for name, kind, plot in zip(names, ("AR", "MA"), ("PACF", "ACF"), strict=True):
             if signature and signature.kind == kind:
                 sources[name, signature.order] = f"the {plot} cuts off there"
-            for rule, wording in zip(rules_of_thumb(found, m), RULE_WORDINGS, strict=True):
+            for rule, wording in zip(rules, RULE_WORDINGS, strict=True):
                 sources.setdefault((name, getattr(rule, name)), wording.format(plot))
     return sources
 
