@@ -1,6 +1,6 @@
 """Regressors that add nothing, that give the answer away, or that leave dates uncovered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import IntEnum
@@ -37,20 +37,18 @@ class Cover(IntEnum):
     MISSING = 3
 
 
-def redundant_columns(series: TimeSeries, spec: Spec, matrix: pd.DataFrame) -> list[str]:
-    """The columns that are constant, or combinations of earlier ones, after the model's differencing."""
-    redundant: list[str] = []
-    problem_without(redundant, series, spec, matrix)
-    return redundant
+def without_redundant(
+    series: TimeSeries, spec: Spec, matrix: pd.DataFrame | None, known: Sequence[str] = ()
+) -> tuple[Problem, list[str]]:
+    """The problem, and the columns left out of it, starting with those `known`.
 
-
-def problem_without(
-    redundant: list[str], series: TimeSeries, spec: Spec, matrix: pd.DataFrame | None
-) -> Problem:
-    """Leaves out the `redundant` columns, and adds to them any more that it finds."""
+    They are constant, or combinations of earlier ones, after the model's differencing.
+    """
+    redundant = list(known)
     while True:
         try:
-            return Problem.of(series, spec, None if matrix is None else matrix.drop(columns=redundant))
+            rest = None if matrix is None else matrix.drop(columns=redundant)
+            return Problem.of(series, spec, rest), redundant
         except CollinearError as error:
             redundant.append(error.column)
 
@@ -67,15 +65,15 @@ def collinear_remedied(design: Design, spec: Spec) -> Iterator[None]:
                 f"“{error.column}” repeats every {spec.m} steps, which the seasonal difference covers. "
                 "Leave it out, or set D to 0 on the Model page to measure its effect."
             )
-        raise RegressorError(message, [_without_redundant(design, spec, error.column)]) from error
+        raise RegressorError(message, [_leaving_out(design, spec, error.column)]) from error
 
 
-def _without_redundant(design: Design, spec: Spec, column: str) -> Remedy:
+def _leaving_out(design: Design, spec: Spec, column: str) -> Remedy:
     """Leave out the column that the engine named, and all others that it would name next."""
     columns = [column]
     try:
         rest = pd.DataFrame(design.matrix).drop(columns=column, errors="ignore")
-        columns += redundant_columns(design.reading.series, spec, rest)
+        columns += without_redundant(design.reading.series, spec, rest)[1]
     except ModelError:
         pass  # Too few observations: the next fit says so.
     kept = {part.term for part in design.parts if part.name not in columns}

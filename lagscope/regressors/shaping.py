@@ -13,7 +13,7 @@ from lagscope.model.forecast import normal_quantile
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
 from lagscope.regressors.builtin import most_waves
-from lagscope.regressors.checks import problem_without
+from lagscope.regressors.checks import without_redundant
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import Fourier
 
@@ -116,7 +116,8 @@ def fourier_scores(design: Design, spec: Spec, period: float, monitor: Monitor |
         monitor.report(order, most + 1)
         plan = others.with_terms(Fourier(period, order)) if order else others
         try:
-            problem = problem_without(redundant, series, spec, Design.of(plan, design.reading).matrix)
+            matrix = Design.of(plan, design.reading).matrix
+            problem, redundant = without_redundant(series, spec, matrix, redundant)
             scores[order] = solve(problem, spec, monitor.for_step(), quick=True).aicc
         except ModelError:
             if order <= 1:
