@@ -22,7 +22,7 @@ def match_history(exog: pd.DataFrame | None, series: TimeSeries) -> pd.DataFrame
     if table.shape[1] > MAX_REGRESSORS:
         raise DataError(f"There are {table.shape[1]:,} regressors. Keep at most {MAX_REGRESSORS}.")
     index = series.data.index
-    if not (_has_dates(index) or _has_dates(table.index) or _share_numbers(table.index, index)):
+    if _match_by_row(table.index, index):
         if len(table) != len(index):
             raise DataError(
                 f"The regressors have {len(table):,} rows and the series has {len(index):,}. "
@@ -50,7 +50,7 @@ def match_future(
             f"The forecast needs future values of {', '.join(absent)}. Give one for each future step."
         )
     table = table[history.columns]
-    if not (_has_dates(index) or _has_dates(table.index) or _share_numbers(table.index, index)):
+    if _match_by_row(table.index, index):
         if len(table) != len(index) and np.array_equal(table.iloc[: len(history)], history):
             table = table.iloc[len(history) :]
         table = table.iloc[: len(index)].set_axis(index[: len(table)])
@@ -78,6 +78,10 @@ def _named_table(exog: pd.DataFrame) -> pd.DataFrame:
 
 def _has_dates(index: pd.Index) -> bool:
     return isinstance(index, pd.DatetimeIndex | pd.PeriodIndex)
+
+
+def _match_by_row(labels: pd.Index, index: pd.Index) -> bool:
+    return not (_has_dates(index) or _has_dates(labels) or _share_numbers(labels, index))
 
 
 def _share_numbers(labels: pd.Index, index: pd.Index) -> bool:
