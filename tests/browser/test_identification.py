@@ -25,7 +25,7 @@ def test_the_keyboard_reaches_a_bar(tab, airline_csv):
     box.press_sequentially("PACF 12")
     expect(tab.page.get_by_role("option").first).to_have_text("PACF 12")
     box.press("Enter")
-    expect(tab.main).to_contain_text("PACF at lag 12: −0.339")
+    expect(tab.main).to_contain_text("PACF at lag 12: −0.339")  # R's pacf gives -0.3386948
 
 
 def test_bars_and_candidates(tab, airline_csv):
