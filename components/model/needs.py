@@ -10,13 +10,13 @@ from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.formatting import number
 from lagscope.needs.columns import propose_columns
-from lagscope.needs.finding import Finding
+from lagscope.needs.finding import CERTAIN, Finding
 
 _TITLE = "What this series needs"
 _ABOUT = (
-    "Lagscope looks for further seasons, holidays, paydays, odd values, shifts and disruptions. Those with "
-    "decisive evidence are on, and marked on the chart. The gain is the fall in BIC under a small fixed "
-    "model. Switch this off for the plain series."
+    "Lagscope looks for further seasons, closed days, holidays, paydays, odd values, shifts and "
+    "disruptions. Those with decisive evidence are on, and marked on the chart. The gain is the fall in BIC "
+    "under a small fixed model. Switch this off for the plain series."
 )
 _MOST_SENTENCES = 2
 _proposals = cached(propose_columns)
@@ -41,7 +41,8 @@ def show(work: Workspace, is_brief: bool = False) -> None:
     for finding in found:
         is_on = switches.admits(finding)
         label = controls.marked(text.markdown(finding.name), is_on and switches.is_untouched(finding))
-        label += f" :gray[· gain {number(finding.gain, ',.0f')}]"
+        if finding.gain != CERTAIN:
+            label += f" :gray[· gain {number(finding.gain, ',.0f')}]"
         sentence = text.markdown(finding.sentence)
         controls.bind(
             st.checkbox,

@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -63,6 +64,7 @@ def _facts(analysis: Analysis, fit: Fit, future: Future) -> dict[str, Any]:
         "mean": analysis.forecast.mean and outlook.model.is_skewed,
         "limits": outlook.limits if outlook.is_floored or outlook.is_capped else None,
         "widened": _is_widened(future),
+        "closed": (1 + np.flatnonzero(future.is_closed)).tolist(),
         "columns": len(fit.beta),
         "estimates": estimates,
         "r_estimates": _with_every_lag(model, len(fit.beta)) + estimates[: len(fit.beta)],
@@ -91,7 +93,9 @@ def _future(fit: Fit, future: Future) -> pd.DataFrame:
     table = _regression(fit, future.matrix(), len(fit.series), future.index)
     if _is_widened(future):
         added = future.forecast(fit).variance - fit.predict(len(table), future.matrix()).variance
-        table.insert(table.shape[1], "added_variance", added, allow_duplicates=True)
+        table.insert(
+            table.shape[1], "added_variance", np.where(future.is_closed, 0, added), allow_duplicates=True
+        )
     return dated(table)
 
 

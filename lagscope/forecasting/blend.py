@@ -29,8 +29,8 @@ class Blend:
     """`spread` widens or narrows every voice's band."""
 
     voices: tuple[Voice, ...]
-    spread: float = 1.0
-    findings: tuple[str, ...] = ()
+    spread: float
+    treatment: Treatment
     explanation = (
         "One chosen model is overconfident, because its intervals ignore that another might have been "
         "chosen. The blend takes each plausible family (log or not, d and D) and the Theta and naive "
@@ -53,16 +53,12 @@ class Blend:
         monitor: Monitor | None = None,
     ) -> "Blend":
         voices = voices_for(treatment, periods, fixed or Choices(), cores, monitor or Monitor())
-        kept, spread = judged(voices, next(iter(periods), 1))
-        return cls(
-            kept,
-            spread * treatment.design.unsettled,
-            tuple(each.name for each in treatment.findings),
-        )
+        return cls(*judged(voices, next(iter(periods), 1)), treatment)
 
     @property
     def label(self) -> str:
-        found = f" with {', '.join(self.findings)}" if self.findings else ""
+        names = [each.name for each in self.treatment.findings]
+        found = f" with {', '.join(names)}" if names else ""
         return f"blend of {counted(len(self.weighted), 'model')}{found}"
 
     @property
@@ -91,7 +87,7 @@ class Blend:
         return self._combine(future.forecast)
 
     def _combine(self, forecast_of: Callable[[Fit], Forecast]) -> Consensus:
-        scaled = [voice.forecast(forecast_of, self.spread) for voice in self.voices]
+        scaled = [self.treatment.amended(voice.forecast(forecast_of, self.spread)) for voice in self.voices]
         count = sum(voice.has_band for voice in self.voices)
         is_vetted = min(len(voice.leader.residuals) for voice in self.voices) >= PLENTY
         return Consensus(tuple(scaled[:count]), tuple(scaled[count:]), is_vetted)

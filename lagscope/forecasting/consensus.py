@@ -59,9 +59,9 @@ class Consensus:
         widths = np.array([(band["upper"] - band["lower"]).mean() for band in bands])
         gaps = np.array([band["forecast"].isna().sum() for band in bands])
         complete = np.flatnonzero(gaps == gaps.min())
-        effects = self.families[complete[widths[complete].argsort()[len(complete) // 2]]].effects()
-        shocks = np.random.default_rng(seed).standard_normal((count, len(effects)))
-        scores = _ratio(shocks @ effects, np.linalg.norm(effects, axis=0))
+        middle = self.families[complete[widths[complete].argsort()[len(complete) // 2]]]
+        effects = middle.rescaled(np.ones(len(self.index))).effects()
+        scores = np.random.default_rng(seed).standard_normal((count, len(effects))) @ effects
         batches = np.array_split(scores, 1 + scores.size // _VALUES_AT_ONCE)
         return np.concatenate([self._quantiles(batch) for batch in batches])
 
@@ -76,7 +76,7 @@ class Consensus:
         return point + np.sign(scores) * np.hypot(margin, scores * disagreement)
 
     def _values(self, forecasts: Sequence[Forecast], scores: Array) -> Array:
-        values = [f.transform.invert(f.center + scores * np.sqrt(f.variance)) for f in forecasts]
+        values = [f.in_units(f.center + scores * np.sqrt(f.variance)) for f in forecasts]
         return np.minimum(values, self._ceiling)
 
     @cached_property
@@ -93,8 +93,3 @@ def _median(values: Array) -> Array:
     present = np.count_nonzero(~np.isnan(values), axis=0)
     middle = np.take_along_axis(np.sort(values, axis=0), np.array([(present - 1) // 2, present // 2]), axis=0)
     return middle.mean(axis=0)
-
-
-def _ratio(top: Array, bottom: Array) -> Array:
-    """Zero where a forecast is certain."""
-    return top / np.where(bottom > 0, bottom, np.inf)

@@ -40,7 +40,11 @@ def is_slow(series: TimeSeries) -> bool:
     """Whether it is never negative, and so often zero that a rate describes it better than SARIMA."""
     is_known = ~np.isnan(series.values)
     values, steps = series.values[is_known], np.flatnonzero(is_known)
-    if len(values) < FEWEST_VALUES or values.min() < 0 or np.mean(values == 0) < SLOW_ZEROS:
+    if len(values) < FEWEST_VALUES or values.min() < 0:
+        return False
+    if _has_stopped(values, int(series.cycles.week or 0)):
+        return True
+    if np.mean(values == 0) < SLOW_ZEROS:
         return False
     first = int(np.argmax(values > 0))
     sold, steps = (values[first:] > 0).astype(float), steps[first:]
@@ -54,6 +58,12 @@ def is_slow(series: TimeSeries) -> bool:
     by_season = max(_explained(sold, (steps % cycle).astype(int))[0] for cycle in cycles)
     in_runs = 1 - np.mean(np.diff(sold) ** 2) / (2 * sold.var())
     return bool(by_season < BY_SEASON and (in_runs < IN_RUNS or not sold[-SHORT_LIFE:].any()))
+
+
+def _has_stopped(values: Array, week: int) -> bool:
+    """Zero for two weeks, and twice as long as ever before. SARIMA would carry its season on around zero."""
+    *earlier, last = np.diff(np.flatnonzero(values), append=len(values)).tolist() or [0]
+    return bool(last > max(SHORT_LIFE, 2 * week, 2 * max(earlier, default=0)))
 
 
 @dataclass(frozen=True)

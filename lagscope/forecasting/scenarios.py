@@ -104,6 +104,7 @@ def _spread(fit: Fit, outlook: Outlook, planned: Outlook, spans: Spans) -> Array
     nudge, count = NUDGE * np.sqrt(fit.sigma2) or NUDGE, moved.shape[1]
     nudged = [forecast.transform.mean(forecast.center + step, forecast.variance) for step in (-nudge, nudge)]
     slopes = np.diff(np.maximum(nudged, 0) if outlook.is_floored else nudged, axis=0)[0] / (2 * nudge)
-    gradients = spans.summed(np.nan_to_num(slopes) * moved.T)
+    is_open = outlook.band(outlook.options.level)["upper"].to_numpy() != 0
+    gradients = spans.summed(np.where(is_open, np.nan_to_num(slopes), 0) * moved.T)
     variances = (gradients * (fit.covariance.to_numpy()[-count:, -count:] @ gradients)).sum(axis=0)
     return np.asarray(np.sqrt(np.maximum(variances, 0)))

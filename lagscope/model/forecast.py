@@ -29,6 +29,8 @@ class Forecast:
     transform: Transform
     # Row i is the effect of an independent standard normal shock on each step. Large, so built on demand.
     effects: Callable[[], Array]
+    # The steps at which the series is zero for certain, which a transformed scale may have no number for.
+    is_closed: np.ndarray | bool = False
 
     @cached_property
     def covariance(self) -> Array:
@@ -38,12 +40,10 @@ class Forecast:
     def table(self, level: float = 95, mean: bool = False) -> pd.DataFrame:
         """In the series' units. Under a transform the forecast is the median, unless `mean` is set."""
         margin = normal_quantile(level) * np.sqrt(self.variance)
-        invert = self.transform.invert
-        point = self.transform.mean(self.center, self.variance) if mean else invert(self.center)
         columns = {
-            "forecast": point,
-            "lower": invert(self.center - margin),
-            "upper": invert(self.center + margin),
+            "forecast": self.mean() if mean else self.in_units(self.center),
+            "lower": self.in_units(self.center - margin),
+            "upper": self.in_units(self.center + margin),
         }
         return pd.DataFrame(columns, index=self.index)
 
@@ -51,13 +51,23 @@ class Forecast:
         """Simulated futures in the series' units, one per row."""
         effects = self.effects()
         shocks = np.random.default_rng(seed).standard_normal((count, len(effects)))
-        return self.transform.invert(self.center + shocks @ effects)
+        return self.in_units(self.center + shocks @ effects)
+
+    def in_units(self, values: Array) -> Array:
+        return np.where(self.is_closed, 0.0, self.transform.invert(values))
+
+    def mean(self) -> Array:
+        return np.where(self.is_closed, 0.0, self.transform.mean(self.center, self.variance))
+
+    def closed_at(self, is_closed: np.ndarray) -> "Forecast":
+        certain = self.rescaled(np.where(is_closed, 0.0, self.variance))
+        return replace(certain, center=np.where(is_closed, 0.0, self.center), is_closed=is_closed)
 
     def rescaled(self, variance: Array) -> "Forecast":
         """With these variances, and errors that are correlated as before."""
 
         def effects() -> Array:
-            unscaled = self.effects()
+            unscaled = np.nan_to_num(self.effects())
             sizes = np.linalg.norm(unscaled, axis=0)
             return unscaled * (np.sqrt(variance) / np.where(sizes > 0, sizes, np.inf))
 

@@ -38,8 +38,11 @@ def likeliest_calendar(oddness: Array, periods: Periods) -> Place:
     return places[next(iter(best.index[best * LEAD >= best.max()]), 0)]
 
 
-def best_calendar(oddness: Array, periods: Periods) -> Place:
-    """The country and region on whose holidays the series is furthest off, all in one direction."""
+def best_calendar(oddness: Array, periods: Periods, lead: float = LEAD) -> Place:
+    """The country and region on whose holidays the series is furthest off, all in one direction.
+
+    A region needs the `lead` over its country.
+    """
 
     def scores(places: tuple[Place, ...]) -> dict[Place, float]:
         each = _on_holidays(places, oddness.clip(-LARGEST_DAY, LARGEST_DAY), periods).groupby("place")[
@@ -52,7 +55,7 @@ def best_calendar(oddness: Array, periods: Periods) -> Place:
     countries = scores(tuple((code, None) for code in (_sovereign() if is_daily else LIKELIEST)))
     best = max(countries, key=lambda place: countries[place] * (LEAD if place[0] in LIKELIEST else 1))
     regions = scores(tuple((best[0], region) for region in regions_of(best[0]))) if is_daily else {}
-    if max(regions.values(), default=0) > np.sqrt(LEAD) * countries[best]:
+    if max(regions.values(), default=0) > np.sqrt(lead) * countries[best]:
         return max(regions, key=regions.__getitem__)
     return best
 

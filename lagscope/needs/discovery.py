@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,14 +14,18 @@ from lagscope.errors import LagscopeError
 from lagscope.identify.seasonality import CONVINCING_CYCLES
 from lagscope.identify.spread import suggest_transform
 from lagscope.monitor import Monitor
+from lagscope.needs.closed_days import find_closed_days
+from lagscope.needs.countries import Place
 from lagscope.needs.cycles import find_further_season, find_month_shape, find_paydays, find_waves, matrix_of
 from lagscope.needs.finding import NOTABLE_GAIN, Finding
 from lagscope.needs.pilot import Pilot, pilot_spec
 from lagscope.needs.shocks import find_disruption, find_odd_values_and_shifts, find_part_period
 from lagscope.needs.special_days import by_the_hour, find_special_days
 from lagscope.reading.in_memory import as_series
+from lagscope.reading.reader import Reading
+from lagscope.regressors.design import Design
 from lagscope.regressors.periods import Periods
-from lagscope.regressors.plan import Calendar, Fourier, SetAside
+from lagscope.regressors.plan import Calendar, Fourier, RegressorPlan, SetAside
 from lagscope.series.timeseries import TimeSeries
 from lagscope.series.transforms import IDENTITY
 
@@ -40,10 +46,15 @@ def find_needs(
 ) -> tuple[Finding, ...]:
     """Given the user's regressors and the first season's length. Only notable findings are listed."""
     found: list[Finding] = []
+    place = None
+    if closed := find_closed_days(series, exog):
+        found, (term,) = [closed], cast(tuple[SetAside], closed.terms)
+        series = Design.of(RegressorPlan((term,)), Reading(series, pd.DataFrame())).series
+        place = term.closure.yearly.place if term.closure else None
     observed = series.data.dropna()
     if len(observed) >= FEWEST_VALUES and (observed.diff() == 0).mean() <= MOST_TIES:
         with suppress(LagscopeError, np.linalg.LinAlgError):
-            found = _findings(series, exog, m, monitor or Monitor())
+            found += _findings(series, exog, m, place, monitor or Monitor())
     return tuple(each for each in found if each.is_decisive or each.gain > NOTABLE_GAIN)
 
 
@@ -54,7 +65,9 @@ def first_row(series: TimeSeries) -> int:
     return max(0, len(series) - (round(LATEST_YEARS * year) if is_coarse else LATEST_VALUES))
 
 
-def _findings(series: TimeSeries, exog: pd.DataFrame | None, m: int, monitor: Monitor) -> list[Finding]:
+def _findings(
+    series: TimeSeries, exog: pd.DataFrame | None, m: int, place: Place | None, monitor: Monitor
+) -> list[Finding]:
     """The calendar first, so that no holiday passes for an odd value; then again, without the shocks."""
     whole, is_fine = series, series.cycles.day is not None
     first = first_row(series)
@@ -70,7 +83,7 @@ def _findings(series: TimeSeries, exog: pd.DataFrame | None, m: int, monitor: Mo
     plain = Pilot.of(series, transform, pilot_spec(1 if is_weekly else m), columns, monitor)
     if plain.fit.is_exact:
         return []
-    calendar = _by_day(whole, exog, plain, periods) if is_fine else list(_calendar(plain, periods))
+    calendar = _by_day(whole, exog, plain, periods) if is_fine else list(_calendar(plain, periods, place))
     if is_weekly and m > 1:
         seasonal = Pilot.of(series, transform, pilot_spec(m), columns, monitor)
         if _predicts_better(seasonal, _with(plain, calendar, periods)):
@@ -82,12 +95,12 @@ def _findings(series: TimeSeries, exog: pd.DataFrame | None, m: int, monitor: Mo
     monitor.report(2, 3)
     if not is_fine and any(each.is_decisive for each in shocks):
         calendar = list(
-            _calendar(_with(replace(plain, fit=pilot.fit), shocks, periods, refit=False), periods)
+            _calendar(_with(replace(plain, fit=pilot.fit), shocks, periods, refit=False), periods, place)
         )
     return [*further, *calendar, *shocks]
 
 
-def _calendar(pilot: Pilot, periods: Periods) -> Iterator[Finding]:
+def _calendar(pilot: Pilot, periods: Periods, place: Place | None = None) -> Iterator[Finding]:
     year, days = pilot.series.cycles.year, periods.days_each
     if not year:
         return
@@ -101,7 +114,7 @@ def _calendar(pilot: Pilot, periods: Periods) -> Iterator[Finding]:
         cycles >= (YEARS_IF_DAILY if days < 7 else YEARS_IF_WEEKLY) and pilot.fit.spec.m < round(year) - 1
     )
     rough = pilot.with_columns(matrix_of((Fourier(year, ROUGH_WAVES),), periods)) if has_year else pilot
-    for find in (find_special_days, find_paydays):
+    for find in (partial(find_special_days, known=place), find_paydays):
         if found := find(rough, periods):
             yield found
             pilot, rough = (_with(each, [found], periods, refit=False) for each in (pilot, rough))

@@ -10,6 +10,7 @@ from lagscope.series.transforms import Transform
 # In BIC. Smaller gains are often real too, but textbook series have them and forecast no better for it.
 DECISIVE_GAIN = 30.0
 NOTABLE_GAIN = 6.0
+CERTAIN = float("inf")  # for what is read off the data, and not weighed
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,6 +77,8 @@ class Pilot:
         self.monitor.check()
         if not columns.size:
             return np.zeros((self.fit.nobs, 0))
+        # A column that is seen only in gaps must come out as zero, and not as rounding errors.
+        columns = np.where(np.isnan(self.values)[:, None], 0.0, columns)
         return self.fit.whiten(columns)[self.fit.residuals.notna().to_numpy()]
 
     @cached_property

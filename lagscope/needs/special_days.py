@@ -39,21 +39,21 @@ BEYOND_CHANCE = 6.0
 WEEKS_FOR_COUNTRY, NAMED_IN_SENTENCE = 200, 2
 
 
-def find_special_days(pilot: Pilot, periods: Periods) -> Finding | None:
-    """For daily or weekly rows."""
+def find_special_days(pilot: Pilot, periods: Periods, known: Place | None = None) -> Finding | None:
+    """For daily or weekly rows. The place is `known` where the series is closed on its holidays."""
     odd = oddness(pilot.refitted().fit)
     if np.abs(odd).max() < WORTH_A_LOOK:
         return None
     is_daily = periods.days_each <= 1
     # A few years of weeks cannot tell a calendar: any holiday matches some busy week.
-    place = best_calendar(odd, periods) if is_daily or len(periods) >= WEEKS_FOR_COUNTRY else None
-    is_country = place is not None and _is_kept(place, odd, periods)
+    place = known or (best_calendar(odd, periods) if is_daily or len(periods) >= WEEKS_FOR_COUNTRY else None)
+    is_country = place is not None and (place == known or _is_kept(place, odd, periods))
     country, region = place if place and is_country else likeliest_calendar(odd, periods)
     named = named_days(country, region, is_daily, years_of(periods))
-    holidays = _away_from_christmas(named)
+    holidays = away_from_christmas(named)
     if is_daily:
         likely = _daily([*AROUND_CHRISTMAS, *(name for name in named if name not in holidays)], ())
-        kept = _daily([""], ()) + _daily(holidays, NEIGHBOURS) if is_country else []
+        kept = _daily([""], NEIGHBOURS if known else ()) + _daily(holidays, NEIGHBOURS) if is_country else []
         picked = _daily([EASTER, *([] if is_country else holidays)], NEIGHBOURS) + _odd_dates(odd, periods)
         picked = _consistent(SpecialDays(tuple(picked), country, region), odd, periods)
     else:
@@ -106,14 +106,14 @@ def by_the_hour(finding: Finding, pilot: Pilot, periods: Periods) -> SpecialDays
     return replace(term, days=tuple(day for day in counts if sizes.get(day, typical) / typical > 0.5))
 
 
-def _away_from_christmas(named: dict[str, Days]) -> list[str]:
+def away_from_christmas(named: dict[str, Days]) -> list[str]:
     return [name for name, days in named.items() if not is_around_christmas(days).all()]
 
 
 def _is_kept(place: Place, odd: Array, periods: Periods) -> bool:
     """Whether enough of the place's holidays move the series the same way."""
     is_daily = periods.days_each <= 1
-    names = _away_from_christmas(named_days(*place, is_daily, years_of(periods)))
+    names = away_from_christmas(named_days(*place, is_daily, years_of(periods)))
     days = tuple(Day(name, on="weekdays" if is_daily else "any day") for name in names)
     scores = np.array(list(_effects(SpecialDays(days, *place), periods, odd).values()))
     telling = max((scores > TELLING).sum(), (scores < -TELLING).sum())
@@ -155,7 +155,9 @@ def _odd_dates(odd: Array, periods: Periods) -> list[Day]:
 def _effects(term: SpecialDays, periods: Periods, values: Array, power: float = 0.5) -> dict[str, float]:
     """For each day that has been seen, the median of `values` on it, times a power of how often."""
     counts = zip(term.days, day_counts(term, periods), strict=True)
-    on_day = {day_label(day): values[(count > 0) & (values != 0)] for day, count in counts if day.name}
+    on_day = {
+        day_label(day): values[(count > 0) & (values != 0)] for day, count in counts if day.name or day.first
+    }
     return {name: float(np.median(each) * len(each) ** power) for name, each in on_day.items() if len(each)}
 
 

@@ -1,7 +1,8 @@
 """A series and its regressors with the admitted findings applied, and fits that know those terms' future."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from functools import cache, partial
 
 import pandas as pd
 
@@ -82,13 +83,14 @@ class Treatment:
     def ahead(self, horizon: int) -> pd.DataFrame | None:
         """The findings' columns past the last date."""
         check_horizon(horizon)
-        if horizon not in self._futures:
-            self._futures[horizon] = Future.of(self.design, horizon).matrix() if self.design.parts else None
-        return self._futures[horizon]
+        return self._future(horizon).matrix() if self.design.parts else None
+
+    def amended(self, forecast: Forecast) -> Forecast:
+        return self._future(len(forecast.index)).amended(forecast) if self.findings else forecast
 
     @cached_property
-    def _futures(self) -> dict[int, pd.DataFrame | None]:
-        return {}
+    def _future(self) -> Callable[[int], Future]:
+        return cache(partial(Future.of, self.design))
 
     def completed(self, fit: Fit) -> "TreatedFit":
         return TreatedFit(**{field.name: getattr(fit, field.name) for field in fields(Fit)}, treatment=self)
@@ -103,8 +105,7 @@ class TreatedFit(Fit):
     def predict(self, horizon: int, exog: pd.DataFrame | None = None) -> Forecast:
         found = self.treatment.ahead(horizon)
         given = match_future(exog, self.treatment.given, self.series, self.series.future_index(horizon))
-        forecast = super().predict(horizon, _joined(found, given))
-        return forecast.rescaled(forecast.variance * self.treatment.design.unsettled**2)
+        return self.treatment.amended(super().predict(horizon, _joined(found, given)))
 
     def forecast(self, horizon: int, exog: pd.DataFrame | None = None, level: float = 95) -> pd.DataFrame:
         """Within the series' natural limits."""

@@ -7,11 +7,12 @@ from datetime import date
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.regressors.periods import Days, Periods
-from lagscope.regressors.plan import Day, Holidays, SpecialDays
+from lagscope.regressors.plan import Closure, Day, Holidays, SpecialDays
 from lagscope.regressors.unlisted import Rule, listed_years, nearest_listed, rules_of
 from lagscope.series.calendar import ONE_DAY
 from lagscope.wording import named
@@ -176,6 +177,13 @@ def day_counts(term: SpecialDays, periods: Periods) -> list[Array]:
         return periods.count(dates)
 
     return list(map(count, term.days))
+
+
+def closed_rows(closure: Closure, periods: Periods) -> np.ndarray:
+    """A date of every year counts also where it is a holiday."""
+    yearly, dates = closure.yearly, pd.DatetimeIndex(periods.starts)
+    by_date = dates.strftime("%m-%d").isin([day.name for day in yearly.days])
+    return np.any([dates.day_of_week.isin(closure.weekdays), by_date, *day_counts(yearly, periods)], axis=0)
 
 
 def day_label(day: Day) -> str:

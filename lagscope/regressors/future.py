@@ -11,7 +11,7 @@ from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast
 from lagscope.regressors.builtin import Columns, columns_of
-from lagscope.regressors.days import Unlisted, unlisted_in
+from lagscope.regressors.days import Unlisted, closed_rows, unlisted_in
 from lagscope.regressors.design import Design, blamed_on, without_unlisted
 from lagscope.regressors.periods import Periods, describe
 from lagscope.regressors.plan import (
@@ -21,6 +21,7 @@ from lagscope.regressors.plan import (
     Holidays,
     RegressorError,
     Remedy,
+    SetAside,
     SpecialDays,
 )
 from lagscope.regressors.projection import Projection, joint_covariance, project
@@ -136,12 +137,22 @@ class Future:
         return matrix
 
     def forecast(self, fit: Fit) -> Forecast:
-        """The model's forecast, wider after a disruption and where regressors are forecast too."""
+        """The model's forecast, amended, and wider where regressors are forecast too."""
         forecast = fit.predict(len(self.index), self.matrix())
+        added = self.added_covariance(fit.beta[len(fit.beta) - len(self.design.parts) :])
+        return self.amended(forecast if added is None else forecast.widened(added))
+
+    def amended(self, forecast: Forecast) -> Forecast:
+        """For what was set aside: wider after a disruption, and zero on closed days."""
         if self.design.unsettled > 1:
             forecast = forecast.rescaled(forecast.variance * self.design.unsettled**2)
-        added = self.added_covariance(fit.beta[len(fit.beta) - len(self.design.parts) :])
-        return forecast if added is None else forecast.widened(added)
+        return forecast.closed_at(self.is_closed) if self.is_closed.any() else forecast
+
+    @cached_property
+    def is_closed(self) -> np.ndarray:
+        closures = filter(None, (term.closure for term in self.design.plan.of_type(SetAside)))
+        rows = (closed_rows(closure, self.periods)[self.periods.future] for closure in closures)
+        return np.any([np.zeros(len(self.index), bool), *rows], axis=0)
 
     def added_covariance(self, beta: Array) -> Array | None:
         """What the errors of forecast regressors add to the series', given the matrix's coefficients.

@@ -112,6 +112,12 @@ def date_text(label: Any) -> str:
     return label.tz_localize(None).isoformat(sep=" ").removesuffix(":00").removesuffix(" 00:00")
 
 
+def stretches_of(index: pd.Index, is_chosen: np.ndarray) -> tuple[tuple[str, str], ...]:
+    """Each run of chosen rows, by its first and last label."""
+    edges = np.flatnonzero(np.diff(is_chosen, prepend=False, append=False))
+    return tuple(zip(map(date_text, index[edges[::2]]), map(date_text, index[edges[1::2] - 1]), strict=True))
+
+
 def describe(dates: pd.Index) -> str:
     """A few dates in full, or many by their number and range."""
     if len(dates) <= MOST_LISTED:

@@ -158,13 +158,29 @@ class SpecialDays(_Shaped):
     def name(self) -> str:
         return "special days"
 
+    @property
+    def place(self) -> tuple[str, str | None] | None:
+        return (self.country, self.region) if self.country else None
+
+
+@dataclass(frozen=True)
+class Closure:
+    """The days on which a daily series is zero. Monday is 0."""
+
+    weekdays: tuple[int, ...] = ()
+    yearly: SpecialDays = field(default_factory=SpecialDays)
+
 
 @dataclass(frozen=True)
 class SetAside(_Shaped):
-    """Stretches, each by its first and last date, that the model takes as missing. It has no column."""
+    """Stretches, each by its first and last date, that the model takes as missing. It has no column.
+
+    The days of a `closure` are forecast as zero.
+    """
 
     name: str
     stretches: tuple[tuple[str, str], ...] = ()
+    closure: Closure | None = None
     kind: Literal["set aside"] = "set aside"
 
 

@@ -19,6 +19,7 @@ from lagscope.project.analysis import Analysis
 from lagscope.reading.examples import EXAMPLES
 from lagscope.reading.reader import ReadOptions, Source
 from lagscope.regressors.plan import Column, Events, RegressorPlan
+from tests.needs.test_closed_days import analysis_of, hessian_shop
 
 AWKWARD = '=it\'s "a"\nprint(1) \\ """\r{{ x }} é\u2028#'
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="Rscript is not installed.")
@@ -57,6 +58,9 @@ CASES = {
 }
 
 
+CASES["closed days"] = analysis_of(hessian_shop(first="2022-11-07", last="2023-05-24"), horizon=10)
+
+
 def unpacked(analysis, folder):
     ZipFile(BytesIO(bundle(analysis))).extractall(folder)
     return folder
@@ -81,7 +85,9 @@ def test_the_python_script_gives_the_dashboards_forecast(name, tmp_path, capsys)
 @needs_r
 @pytest.mark.parametrize("name", CASES)
 def test_the_r_script_gives_the_dashboards_forecast(name, tmp_path):
-    check(rscript("forecast.R", folder=unpacked(CASES[name], tmp_path)), CASES[name], 1e-5)
+    # R's σ² loses a degree of freedom for the start of a weekday that is never observed.
+    tolerance = 1e-3 if name == "closed days" else 1e-5
+    check(rscript("forecast.R", folder=unpacked(CASES[name], tmp_path)), CASES[name], tolerance)
 
 
 def with_refit(path, switch):
