@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import controls, guard, jobs, text
+from components import controls, guard, jobs, remedies, text
 from components.chart import chart
 from components.forecast.results import current_future
 from components.forecast.tables import show_table
@@ -165,7 +165,7 @@ def without_future(work: Workspace, missing: MissingFuture) -> None:
             st.button(label, on_click=work.set, args=("forecast.horizon", missing.covered), type="primary")
         opener("Upload or type them", "Future")
         for remedy in missing.remedies:
-            st.button(text.markdown(remedy.label), on_click=work.set, args=("plan", remedy.plan))
+            st.button(remedies.label(remedy), on_click=work.set, args=("plan", remedy.plan))
 
 
 def verdict(work: Workspace, outlook: Outlook) -> None:
