@@ -16,7 +16,7 @@ from lagscope.arrays import Array
 from lagscope.lazy import cached_property
 from lagscope.model import kernels
 from lagscope.model.arma import invertible
-from lagscope.model.layout import COLOURING, LEAST_SQUARES, OBSERVED, Sample, shape_of
+from lagscope.model.layout import COLOURING, LEAST_SQUARES, OBSERVED, Sample, Shape, shape_of
 from lagscope.model.optima import Optima
 from lagscope.model.optimiser import ROUGH_TOLERANCE
 from lagscope.model.problem import Problem, sample_of
@@ -99,7 +99,6 @@ def _stand_in(problem: Problem, pilot: Spec, monitor: Monitor) -> StandIn | None
     latest = _latest(
         problem, pilot, max(FEWEST_VALUES, FEWEST_CYCLES * longest, min(MOST_VALUES, MOST_CYCLES * longest))
     )
-    latest = latest._replace(negligible=ROUGHLY_NEGLIGIBLE)
     n, nobs, shape = len(latest.status), latest.nobs, shape_of(pilot.polynomials, pilot.steps)
     sample = Sample(
         problem.gapless[-1:, -n:].copy(),
@@ -118,7 +117,7 @@ def _stand_in(problem: Problem, pilot: Spec, monitor: Monitor) -> StandIn | None
         if not value - values.min() > SETTLED_GAIN or np.abs(moved - point).max() < 0.002:
             break
         point = moved
-        white, spread, _ = kernels.whiten(shape, latest, point, monitor=monitor)
+        white, spread, _ = _whitened(shape, latest, point, monitor)
         beta = _least_squares(white)
         innovations = white[-1] - beta @ white[:-1]
         if not 0 < (variance := innovations @ innovations / nobs) < math.inf:
@@ -128,6 +127,12 @@ def _stand_in(problem: Problem, pilot: Spec, monitor: Monitor) -> StandIn | None
         value, offset = nobs * math.log(variance) / 2, np.log(np.abs(spread[latest.status == OBSERVED])).sum()
         found = StandIn(sample, pilot, point, beta, float(offset), value / nobs, n == len(whole.status))
     return found
+
+
+def _whitened(shape: Shape, sample: Sample, point: Array, monitor: Monitor) -> tuple[Array, Array, Array]:
+    """Roughly, unless roots close to one magnify what is skipped until a variance turns negative."""
+    rough = kernels.whiten(shape, sample._replace(negligible=ROUGHLY_NEGLIGIBLE), point, monitor=monitor)
+    return rough if np.isfinite(rough[0]).all() else kernels.whiten(shape, sample, point, monitor=monitor)
 
 
 def _latest(problem: Problem, pilot: Spec, wanted: int) -> Sample:

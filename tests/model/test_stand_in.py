@@ -12,6 +12,7 @@ from lagscope.model.spec import Spec
 from lagscope.model.stand_in import stand_in_for
 from lagscope.monitor import Monitor
 from lagscope.reading.in_memory import as_series
+from tests.model.seasonal import hourly_load
 
 N, M = 1_500, 12
 ORDERS = (2, 0, 1), (0, 1, 1, M)
@@ -59,6 +60,14 @@ def test_ranks_orders_as_the_exact_likelihood_does(kind):
     assert np.argsort([each.bic for each in exact])[:2].tolist() == [2, 4]
     assert rough[2].loglik == pytest.approx(exact[2].loglik, abs=3)
     assert rough[2].arma.ar == pytest.approx(exact[2].arma.ar, abs=0.03)
+
+
+def test_a_fixed_week_with_roots_near_one_still_has_a_stand_in(monkeypatch):
+    y, orders = hourly_load(12), ((1, 1, 0), [(0, 1, 1, 24), (1, 0, 1, 168)])
+    spec = Spec.of(*orders)
+
+    assert stand_in_for(Problem.of(as_series(y), spec), spec, spec.periods, Monitor())
+    assert fit(y, *orders).loglik > from_every_start(monkeypatch, y, *orders).loglik - 0.1
 
 
 def test_latest_values_unlike_the_rest_do_not_decide_the_optimum(monkeypatch):
