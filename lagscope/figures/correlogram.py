@@ -106,16 +106,22 @@ def correlation_traces(values: Array, band: Array, name: str, panel: int, first:
     colors = np.where(
         lags == 0, base.MUTED, np.where(np.abs(values[lags]) > band[lags], base.ALERT, base.ACTUAL)
     )
-    # One closed outline, a little wider than the bars.
-    edge = np.r_[0.5, np.arange(1, len(values)), len(values)]
-    upper = np.minimum(np.r_[band[1], band[1:], band[-1]], 1)
-    outline = base.line(np.r_[edge, edge[::-1]], np.r_[upper, -upper[::-1]], "Band", width=0, **shared)
-    fill = {"fill": "toself", "fillcolor": base.translucent(base.ACTUAL, 0.14), "hoverinfo": "skip"}
     hover = f"{name} at lag %{{x}}: %{{y:.3f}}<extra></extra>"
     return [
-        outline | fill,
+        shaded_band(band, panel),
         base.bars(lags, values[lags], name, colors, width=0.5, hovertemplate=hover, **shared),
     ]
+
+
+def shaded_band(band: Array, panel: int) -> Json:
+    """One closed outline, a little wider than the bars, with no corner where it runs level."""
+    edge = np.r_[0.5, np.arange(1, len(band) + 1)]
+    upper = np.minimum(np.r_[band[1], band[1:], band[-1]], 1)
+    bends = np.r_[True, (upper[1:-1] != upper[:-2]) | (upper[1:-1] != upper[2:]), True]
+    edge, upper = edge[bends], upper[bends]
+    outline = base.line(np.r_[edge, edge[::-1]], np.r_[upper, -upper[::-1]], "Band", width=0)
+    fill = {"fill": "toself", "fillcolor": base.translucent(base.ACTUAL, 0.14), "hoverinfo": "skip"}
+    return outline | fill | {"showlegend": False, **on_panel(panel)}
 
 
 def lag_axis(lags: int, periods: Sequence[int], first: int = 1) -> Json:

@@ -9,7 +9,7 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.figures import base
 from lagscope.figures.base import Figure, Json, axis, on_panel, panel_axes
-from lagscope.figures.correlogram import correlation_traces, lag_axis
+from lagscope.figures.correlogram import lag_axis, shaded_band
 from lagscope.figures.series import history, name_of, time_axis
 from lagscope.model.diagnostics import Diagnosis
 from lagscope.needs.finding import Finding
@@ -34,8 +34,8 @@ _LEAST_CORRELATION_RANGE = 0.0125
 _MARKS = ("diamond-open", "x-thin-open", "square-open", "star-open")
 _MANY_LAGS, _MANY_MARKS = 60, 10
 _RECENT_ROWS, _RECENT_SEASONS = 300, 6
-# The pixels that the stems of a panel share, and the most that one takes.
-_STEM_PIXELS, _WIDEST_STEM = 170, 6
+_BAR_EDGES = (-0.27, 0.27)
+_THIN_BARS = 100
 
 
 def recent_rows(diagnosis: Diagnosis) -> int | None:
@@ -146,14 +146,19 @@ def _spike(diagnosis: Diagnosis, residuals: pd.Series) -> list[Json]:
 
 
 def _correlations(values: Array, band: Array, name: str, panel: int) -> list[Json]:
-    lags, shared = np.arange(1, len(values)), {"showlegend": False, **on_panel(panel)}
-    traces = correlation_traces(values, band, name, panel)[:1]
-    width = np.clip(_STEM_PIXELS / len(lags), 1, _WIDEST_STEM)
-    hover = f"{name} at lag %{{x}}: %{{customdata:.3f}}<extra></extra>"
+    """The bars of one colour are one filled staircase: Plotly is slow to make an element for each."""
+    lags, traces = np.arange(1, len(values)), [shaded_band(band, panel)]
+    hover = f"{name} at lag %{{x:.0f}}: %{{customdata:.3f}}<extra></extra>"
+    shared = {"fill": "tozeroy", "hovertemplate": hover, "showlegend": False, **on_panel(panel)}
+    # An outline keeps a bar in sight that is thinner than a pixel.
+    outline = {"width": 0.6 if len(lags) > _THIN_BARS else 0, "shape": "hv", "simplify": False}
     outside = np.abs(values[1:]) > band[1:]
-    # In place of its bars, the stems of each colour are one broken line, which redraws faster.
-    for chosen, color in ((lags[~outside], base.ACTUAL), (lags[outside], base.ALERT)):
-        heights = np.outer(values[chosen], [0, 1, np.nan]).ravel()
-        details = {"customdata": values[chosen].repeat(3), "hovertemplate": hover, **shared}
-        traces.append(base.line(chosen.repeat(3), heights, name, color, width, **details))
+    for chosen, color in ((lags[outside], base.ALERT), (lags[~outside], base.ACTUAL)):
+        edges, heights = np.add.outer(chosen, _BAR_EDGES).ravel(), np.outer(values[chosen], [1, 0]).ravel()
+        style = {
+            "line": outline | {"color": color},
+            "fillcolor": color,
+            "customdata": values[chosen].repeat(2),
+        }
+        traces.append(base.line(edges, heights, name) | shared | style)
     return traces
