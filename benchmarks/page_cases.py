@@ -17,10 +17,11 @@ from lagscope.reading.reader import ReadOptions, Source
 from lagscope.regressors.plan import Column, RegressorPlan
 from tests.model.seasonal import hourly_load
 
-# The Model page fits the models one step of p, q, P or Q away while it is idle.
-# Each move of d here lands on a model that no earlier position has had fitted.
+# Each move lands on a model that has not been shown, but the Model page fits one step ahead while it is idle.
 MOVES = "d+ q- p+ d- P+ q+ d+ p+ Q- d-"
 LONG_MOVES = "d- q- d+ p+ d-"
+# These follow the moves, and go too far to have been fitted ahead.
+JUMPS = (("q", 2), ("p", -2), ("q", -2))
 
 
 @dataclass(frozen=True, eq=False)

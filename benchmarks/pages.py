@@ -78,6 +78,17 @@ def move_ms(tab: Tab, case: Case) -> list[float]:
     return times
 
 
+def jump_ms(tab: Tab) -> list[float]:
+    """By clicks on the bars above the sliders."""
+    times = []
+    for name, distance in page_cases.JUMPS:
+        with tab.rerun():
+            tab.keyed(f"order_{name}").locator(".bars i").nth(tab.order(name) + distance).click()
+            time.sleep(QUIET_MS / 1000)
+        times.append(painted_ms(tab))
+    return times
+
+
 def stock_ms(browser: Browser, folder: Path, case: Case) -> list[float]:
     orders = json.dumps({name: getattr(case.start, name) for name in "pdqPDQm"})
     private = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
@@ -100,26 +111,32 @@ def sliders(browser: Browser, folder: Path) -> None:
     airline = page_cases.airline()
     cases = (airline, page_cases.daily_with_regressors(), page_cases.hourly(), page_cases.two_seasons())
     ours: dict[Case, list[float]] = {case: [] for case in cases}
+    jumps: dict[Case, list[float]] = {case: [] for case in cases}
     stock: list[float] = []
     with opened(browser, folder) as (tab, _):
         for _ in range(ROUNDS):
             for case in cases:
                 ours[case] += our_ms(tab, folder, case)
+                jumps[case] += jump_ms(tab)
             tab.page.goto("about:blank")
             stock += stock_ms(browser, folder, airline)
     header(
-        "Key press to painted charts",
-        "Model",
-        "Median, ms",
-        "Times the airline's",
-        "Stock page on the airline",
+        "Input to painted charts", "Move", "Median, ms", "Times the airline's", "Stock page on the airline"
     )
-    for case in cases:
-        for kind, names in (("not cached", "d"), ("p, q, P or Q", "pqPQ")):
-            mine, theirs = median_ms(ours[case], case, names), median_ms(stock, airline, names)
-            share = mine / median_ms(ours[airline], airline, names)
+    for kind, names in (
+        ("a step of d", "d"),
+        ("a step of p, q, P or Q", "pqPQ"),
+        ("a jump, not fitted ahead", ""),
+    ):
+        theirs = median_ms(stock, airline, names or "pq")
+        mine = {case: median_ms(ours[case], case, names) if names else median(jumps[case]) for case in cases}
+        for case, ms in mine.items():
             row(
-                case.name, kind, figure(mine), figure(share), f"{figure(theirs)} ms, {figure(theirs / mine)}×"
+                case.name,
+                kind,
+                figure(ms),
+                figure(ms / mine[airline]),
+                f"{figure(theirs)} ms, {figure(theirs / ms)}×",
             )
 
 

@@ -21,7 +21,7 @@ from components.browsers import BROWSERS
 from components.model import pictures, position, readouts
 from components.server import BROWSER_COOKIE
 from components.shelf import Shelved, Tried
-from lagscope.caching import cached, call_key
+from lagscope.caching import MAX_BYTES, cached, call_key, footprint
 from lagscope.errors import Cancelled, LagscopeError
 from lagscope.figures.base import Figure
 from lagscope.figures.encoding import to_json
@@ -37,7 +37,9 @@ from lagscope.selection.criteria import Criterion
 from lagscope.selection.landscape import Height, landscape
 
 # The browser paints first, and a slider that keeps moving starts no fit for the bars.
-PAUSE_SECONDS = 0.2
+PAUSE_SECONDS = 0.1
+# After a step this slow no more are fitted ahead, or the bars would wait too long.
+SLOW_STEP_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ async def _send(socket: WebSocket, messages: Iterator[str], monitor: Monitor) ->
 
 
 def answers(item: Shelved, question: Question, monitor: Monitor) -> Iterator[str]:
-    """The chart, then the words while the browser draws that, then the bars from the nearest outwards."""
+    """The chart, then the words while the browser draws that, then what lies around this position."""
     try:
         analysis = position.moved(item.analysis, question.moves, question.periods)
     except LagscopeError as error:
@@ -96,7 +98,7 @@ def answers(item: Shelved, question: Question, monitor: Monitor) -> Iterator[str
         yield from _picture(analysis, item.trail, question, monitor)
     if not question.is_draft:
         with suppress(LagscopeError):
-            yield from _bars(analysis, question, monitor)
+            yield from _surroundings(analysis, question, monitor)
 
 
 def _picture(
@@ -106,14 +108,12 @@ def _picture(
     try:
         spec = analysis.spec(monitor)
         shown["model_title"], standings = readouts.title(spec), position.standings(spec, analysis.choices)
-        fit, design = analysis.fit(monitor), analysis.design()
-        scene = pictures.Scene(
-            pictures.diagnosis_of(fit), design, analysis.admitted(), analysis.forecast, question.is_whole
-        )
+        scene = _scene(analysis, question, monitor)
+        fit = scene.diagnosis.fit
         if figure := scene.figure(view):
             yield _chart(question, figure)
         shown["model_check"] = pictures.headline(pictures.prepared(fit, monitor=monitor))
-        shown["model_criteria"] = readouts.criteria(Tried.of(fit, design.plan), trail)
+        shown["model_criteria"] = readouts.criteria(Tried.of(fit, scene.design.plan), trail)
         if view in pictures.WORDS:
             shown[pictures.WORDS[view]] = scene.words(view)
     except LagscopeError as error:
@@ -121,6 +121,13 @@ def _picture(
             yield _chart(question, unfitted_figure(analysis.reading().series))
         shown |= _refusal(error)
     yield _words(question, shown, standings)
+
+
+def _scene(analysis: Analysis, question: Question, monitor: Monitor) -> pictures.Scene:
+    diagnosis = pictures.diagnosis_of(analysis.fit(monitor))
+    return pictures.Scene(
+        diagnosis, analysis.design(), analysis.admitted(), analysis.forecast, question.is_whole
+    )
 
 
 def _refusal(error: LagscopeError) -> dict[str, str]:
@@ -136,18 +143,40 @@ def _words(question: Question, shown: dict[str, str], standings: dict[str, Any] 
     return json.dumps({"turn": question.turn, "readouts": shown, "standings": standings or {}})
 
 
-def _bars(analysis: Analysis, question: Question, monitor: Monitor) -> Iterator[str]:
+def _surroundings(analysis: Analysis, question: Question, monitor: Monitor) -> Iterator[str]:
+    """Fits ahead of the hand, and gives the bars from the nearest outwards."""
     _pause(monitor)
     reading, plan, spec = analysis.reading(), analysis.full_plan(monitor), analysis.spec(monitor)
     # The page's own job may still be at this fit.
     while call_key((reading, plan, spec), {}) not in steps.fit_of:
         _pause(monitor)
     fit_of = partial(steps.fit_of, reading, plan, monitor=monitor)
-    known = _heights(analysis.design())
-    for profiles in landscape(
-        analysis.suggestion(), fit_of(spec), position.tops(spec), monitor, known, fit_of
-    ):
+    here, known = fit_of(spec), _heights(analysis.design())
+    moves = position.steps(spec, analysis.choices)
+    # The fits of a very long series would push this one out of the cache.
+    if footprint(here) * (len(moves) + 1) > MAX_BYTES:
+        moves = []
+    likeliest = [*(name for name, _ in question.moves[-1:]), "p", "d", "q"]
+    _fit_ahead(analysis, [move for move in moves if move[0] in likeliest], question, monitor)
+    rings = landscape(
+        analysis.suggestion(), here, position.tops(spec), monitor, known, fit_of if moves else None
+    )
+    for distance, profiles in enumerate(rings, start=1):
         yield json.dumps({"turn": question.turn, "bars": position.bars(profiles, analysis.search.criterion)})
+        if distance == 1:
+            _fit_ahead(analysis, moves, question, monitor)
+
+
+def _fit_ahead(analysis: Analysis, moves: list[position.Move], question: Question, monitor: Monitor) -> None:
+    """Leaves in the caches all that the chart needs after each move."""
+    for move in moves:
+        monitor.check()
+        began = time.perf_counter()
+        with suppress(LagscopeError):
+            moved = position.moved(analysis, [move], analysis.spec().periods)
+            _scene(moved, question, monitor).figure(question.view)
+        if time.perf_counter() - began > SLOW_STEP_SECONDS:
+            return
 
 
 def _pause(monitor: Monitor) -> None:

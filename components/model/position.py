@@ -85,6 +85,17 @@ def _period_stops(spec: Spec, season: int, likely: Sequence[int], length: int) -
     return sorted({1, *usual, *likely} - taken | {spec.season(season).m})
 
 
+def steps(spec: Spec, choices: Choices) -> list[Move]:
+    """Every move of one stop but those of m."""
+    return [
+        (slider, value)
+        for slider, standing in standings(spec, choices).items()
+        if (name := _AXES[slider][0]) != "m" and not standing["disabled"]
+        for value in (standing["value"] + 1, standing["value"] - 1)
+        if 0 <= value <= ORDERS[name][1]
+    ]
+
+
 def tops(spec: Spec) -> dict[Axis, int]:
     """The sliders that have bars, and the last position of each."""
     return {
