@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lagscope.hypothesis import HypothesisTest
+import pandas as pd
+
+from lagscope.hypothesis import SIGNIFICANCE, HypothesisTest
 from lagscope.model.diagnostics import SMALL_CORRELATION, Diagnosis
 
 Light = Literal["pass", "caution", "fail"]
@@ -19,13 +21,17 @@ class Check:
     sentence: str
 
 
-def checks(diagnosis: Diagnosis) -> list[Check]:
-    """Correlation and convergence can fail a model. The others bear on its intervals or its size."""
+def checks(diagnosis: Diagnosis, coefficients: pd.DataFrame | None = None) -> list[Check]:
+    """Correlation and convergence can fail a model. The others bear on its intervals or its size.
+
+    `coefficients` are the fit's as the reader sees them.
+    """
     found = [correlation_check(diagnosis)]
     if diagnosis.testable:
         found += [_normality(diagnosis), _variance(diagnosis)]
     if not diagnosis.fit.is_exact:
-        found += [roots_check(diagnosis), _terms(diagnosis), _convergence(diagnosis)]
+        table = diagnosis.fit.coefficients if coefficients is None else coefficients
+        found += [roots_check(diagnosis), _terms(table), _convergence(diagnosis)]
     return found
 
 
@@ -56,6 +62,10 @@ def _evidence(test: HypothesisTest) -> str:
 
 def _normality(diagnosis: Diagnosis) -> Check:
     evidence = _evidence(diagnosis.normality)
+    if spike := diagnosis.spike:
+        when, size = diagnosis.fit.series.label(spike.date), f"{abs(spike.size):.1f} standard deviations"
+        sentence = f"The error at {when} is {size}, too large for normal errors ({evidence})."
+        return Check("Normality", "caution", f"{sentence} The intervals are approximate.")
     if diagnosis.normality.rejects:
         return Check("Normality", "caution", f"Not normal ({evidence}), so the intervals are approximate.")
     return Check("Normality", "pass", f"Close to normal ({evidence}).")
@@ -92,9 +102,10 @@ def roots_check(diagnosis: Diagnosis) -> Check:
     return Check("Roots", "caution", f"{edge.reason} Simpler: {edge.simpler.label}{regressors}.")
 
 
-def _terms(diagnosis: Diagnosis) -> Check:
-    name, weak = "Terms", diagnosis.insignificant
-    if diagnosis.fit.coefficients["std_error"].isna().any():
+def _terms(coefficients: pd.DataFrame) -> Check:
+    name, p_values = "Terms", coefficients["p_value"].sort_values(ascending=False)
+    weak = list(p_values.index[p_values >= SIGNIFICANCE])
+    if coefficients["std_error"].isna().any():
         return Check(
             name, "caution", "Some standard errors do not exist: the data cannot pin those terms down."
         )

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import chdtrc, ndtri
 
 from lagscope.arrays import Array
-from lagscope.hypothesis import SIGNIFICANCE, HypothesisTest
+from lagscope.hypothesis import HypothesisTest
 from lagscope.lazy import cached_property
 from lagscope.model.autocorrelation import (
     Autocorrelation,
@@ -247,12 +247,6 @@ class Diagnosis:
         lags = min(10, len(self.observed) // 5)
         result = het_arch(self.observed, lags, result_object=True)
         return HypothesisTest("ARCH", "large errors do not cluster", result.lm, result.lmpval, lags)
-
-    @cached_property
-    def insignificant(self) -> list[str]:
-        """The coefficients that cannot be told from zero, weakest first."""
-        p_values = self.fit.coefficients["p_value"]
-        return list(p_values[p_values >= SIGNIFICANCE].sort_values(ascending=False).index)
 
 
 def outlier_bound(n: int) -> float:

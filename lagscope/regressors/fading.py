@@ -68,7 +68,7 @@ class DecayStep(Fading):
 
     @property
     def name(self) -> str:
-        return f"{self.term}: ω(δ − {self.decay:g})"
+        return f"{self.term}: correction to δ = {self.decay:g}"
 
     @property
     def gain(self) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from lagscope.arrays import Array
 from lagscope.model.fit import Fit
@@ -34,10 +35,6 @@ class Transfer:
     decay: Estimate
     gain: Estimate
     response: pd.DataFrame
-
-    @property
-    def delay(self) -> int:
-        return min(self.omegas)
 
     @property
     def half_life(self) -> float | None:
@@ -83,3 +80,14 @@ def transfer_of(fit: Fit, design: Design, name: str) -> Transfer | None:
         combined(np.array([part.gain if isinstance(part, Fading) else 1.0 for part in parts])),
         pd.DataFrame({"effect": effect, "lower": effect - margin, "upper": effect + margin}),
     )
+
+
+def coefficients(fit: Fit, design: Design) -> pd.DataFrame:
+    """`fit.coefficients` for a reader: an estimated δ stands in the row of the column that estimates it."""
+    table = fit.coefficients
+    for part in design.parts:
+        if isinstance(part, DecayStep) and (found := transfer_of(fit, design, part.term)):
+            value, error = found.decay.value, found.decay.error or np.nan
+            table = table.rename(index={part.name: (name := f"{part.term}: decay δ")})
+            table.loc[name] = value, error, value / error, 2 * ndtr(-abs(value / error))
+    return table

@@ -45,7 +45,7 @@ def test_box_and_jenkins_sales_match_the_joint_maximum_in_r():
     analysis = sales(Column("Indicator", lags=(3,), decay=None))
     fit = analysis.fit()
     found = transfer_of(fit, analysis.design(), "Indicator")
-    assert (found.delay, found.omegas[3].value) == (3, pytest.approx(4.702361, abs=1e-4))
+    assert (list(found.omegas), found.omegas[3].value) == ([3], pytest.approx(4.702361, abs=1e-4))
     assert (found.decay.value, found.decay.error) == pytest.approx((0.7270615, 0.004953), abs=5e-5)
     assert (fit.loglik, fit.sigma2) == pytest.approx((3.13315, 0.0560671), abs=1e-4)
     assert fit.parameter_count == 5  # θ, the drift, ω, δ and σ²
