@@ -27,14 +27,22 @@ class SearchOptions:
 
 
 def score(fit: Fit, criterion: Criterion) -> float:
-    """AICc may drop the mean, as in R. BIC may not, so that its choice cannot depend on where zero lies.
+    return inf if ineligible(fit, criterion) else float(getattr(fit, criterion))
 
+
+def ineligible(fit: Fit, criterion: Criterion) -> str:
+    """Why the criterion may not choose this fit, or empty.
+
+    AICc may drop the mean, as in R. BIC may not, so that its choice cannot depend on where zero lies.
     BIC has no correction for very short series either, so there it is kept to few terms.
     """
     if criterion == "aicc":
-        return fit.aicc
-    is_eligible = (fit.spec.constant or fit.spec.lost) and fit.spec.arma_count * VALUES_PER_TERM <= fit.nobs
-    return fit.bic if is_eligible and (fit.spec.constant or not keeps_drift(fit)) else inf
+        return ""
+    if fit.spec.arma_count * VALUES_PER_TERM > fit.nobs:
+        return "too many terms for so few values"
+    if not fit.spec.constant and (not fit.spec.lost or keeps_drift(fit)):
+        return f"it has no {fit.spec.constant_name}"
+    return ""
 
 
 def keeps_drift(fit: Fit) -> bool:

@@ -10,10 +10,12 @@ from math import isfinite
 from lagscope.errors import LagscopeError
 from lagscope.model.estimation import estimate
 from lagscope.model.fit import Fit
-from lagscope.model.roots import flaw
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
-from lagscope.selection.criteria import Criterion, score
+from lagscope.selection.criteria import Criterion, ineligible
+from lagscope.selection.family import Orders
+from lagscope.selection.screening import highest_orders
+from lagscope.selection.search import Candidate
 from lagscope.selection.suggestion import Suggestion
 
 # An order's name, and the place of its season.
@@ -24,16 +26,17 @@ SLOW_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class Height:
-    """`is_sound` is false for a fit that the search would pass over, whatever its criterion."""
+    """`note` says why the search passes over a fit that is not sound, or did not offer a lower one."""
 
     value: float
     is_sound: bool
+    note: str = ""
     is_slow: bool = False
 
     @classmethod
     def of(cls, fit: Fit, criterion: Criterion) -> "Height":
-        is_sound = fit.converged and isfinite(score(fit, criterion)) and not flaw(fit)
-        return cls(getattr(fit, criterion), is_sound)
+        why = Candidate.of(fit).passed_over or ineligible(fit, criterion)
+        return cls(getattr(fit, criterion), not why, f"passed over: {why}" if why else "")
 
 
 @dataclass
@@ -62,7 +65,23 @@ def landscape(
         return
     criterion = suggestion.search.criterion
     starts = {axis: _order(here.spec, axis) for axis in tops}
-    profiles = {axis: Profile({start: Height.of(here, criterion)}) for axis, start in starts.items()}
+    is_untouched = all(lags is None for lags in suggestion.choices.polynomials)
+    offered = (
+        [c.fit.spec for c in suggestion.ranking(monitor).candidates if not c.passed_over]
+        if is_untouched
+        else []
+    )
+
+    def explained(height: Height, spec: Spec) -> Height:
+        """Around the suggested model, the bars must agree with the cards."""
+        if spec in offered:
+            return Height(height.value, True)
+        if height.is_sound and offered[:1] == [here.spec] and height.value < getattr(here, criterion):
+            return replace(height, note=_why_not_offered(spec))
+        return height
+
+    own = explained(Height.of(here, criterion), here.spec)
+    profiles = {axis: Profile({start: own}) for axis, start in starts.items()}
 
     steps = sorted(
         (abs(order - starts[axis]), axis, order)
@@ -76,7 +95,7 @@ def landscape(
     def found_so_far() -> dict[Axis, Profile]:
         for (axis, order), spec in specs.items():
             if spec and (height := known.get((spec, criterion))) and isfinite(height.value):
-                profiles[axis].heights[order] = height
+                profiles[axis].heights[order] = explained(height, spec)
         return profiles
 
     for distance, ring in groupby(steps, lambda step: step[0]):
@@ -96,6 +115,13 @@ def landscape(
                 if known[spec, criterion].is_slow:
                     limits[axis] = order
         yield found_so_far()
+
+
+def _why_not_offered(spec: Spec) -> str:
+    for pair, most in zip(Orders.of(spec).pairs, highest_orders(spec), strict=False):
+        if max(pair) > most:
+            return f"not suggested, since the search stops at {most}"
+    return "the search did not reach it"
 
 
 def _moved(suggestion: Suggestion, axis: Axis, order: int, monitor: Monitor) -> Spec | None:

@@ -44,7 +44,8 @@ class Screening:
 
         def screen(orders: Orders) -> None:
             self._fits[orders] = self._family.screen(orders)
-            self._monitor.report(SHARE_OF_PROGRESS * len(self._fits), expected)
+            share = SHARE_OF_PROGRESS * len(self._fits) / expected
+            self._monitor.report(max(share, self._monitor.fraction), 1)
 
         run_each(screen, new, self._cores)
 
@@ -104,3 +105,13 @@ def _further(start: tuple[int, ...], base: Spec) -> tuple[tuple[int, int], ...]:
 def highest_orders(base: Spec) -> list[int]:
     """For each factor. A second term of a longer season doubles the filter's reach, and is rarely wanted."""
     return [MAX_ORDER, *(MAX_SEASONAL_ORDER if m == min(base.periods) else 1 for m in base.periods)]
+
+
+def along_each_order(orders: Orders, base: Spec) -> dict[Orders, int]:
+    """The models of the search that differ in one order, and by how much."""
+    found = {}
+    for factor, ((ar, ma), most) in enumerate(zip(orders.pairs, highest_orders(base), strict=False)):
+        for order in range(most + 1):
+            found[orders.with_pair(factor, (order, ma))] = abs(order - ar)
+            found[orders.with_pair(factor, (ar, order))] = abs(order - ma)
+    return {other: distance for other, distance in found.items() if distance}

@@ -15,7 +15,7 @@ from lagscope.monitor import Monitor
 from lagscope.selection.criteria import CRITERIA, NO_SUPPORT, TIE, Criterion, score
 from lagscope.selection.family import Family, Orders
 from lagscope.selection.parallel import ALL_CORES, run_each
-from lagscope.selection.screening import Screening, highest_orders
+from lagscope.selection.screening import Screening, along_each_order, highest_orders
 
 # For each criterion, the finalists are this many of the best screened models that are no boundary fits, and
 # the boundary fits among the first half as many: users should see what was passed over.
@@ -155,7 +155,33 @@ def rank(family: Family, exhaustive: bool, cores: int, monitor: Monitor) -> Rank
             # Once an MA term has undone the difference, every other would, and each such fit is slow.
             skips_ma = family.is_large and any(map(_undoes_difference, judged.values()))
             models = [] if has_winner else list(islice((o for o in sound if not (skips_ma and o.q)), 1))
-    return Ranking(_with_decisive_kept(list(judged.values())), len(screening), family.sample, cores)
+    found = Ranking(_with_decisive_kept(list(judged.values())), 0, family.sample, cores, "bic")
+    tried = set(judged)
+    while not family.is_dear and (lower := _lower_on_a_slider(found, family, screening, tried)):
+        found = replace(found, finalists=(*found.finalists, *lower))
+    return Ranking(found.finalists, len(screening), family.sample, cores)
+
+
+def _lower_on_a_slider(
+    found: Ranking, family: Family, screening: Screening, tried: set[Orders]
+) -> list[Candidate]:
+    """Sound fits that beat the best and differ from it in one order. `tried` is read and added to.
+
+    A rough fit can stop far short of its optimum, so where fits are quick the next orders are fitted anyway.
+    """
+    best = Orders.of(found.best.spec)
+    distances = along_each_order(best, family.base)
+    screening.sweep([best, *distances])
+    rough = screening.ranked(found.criterion)
+    models = [
+        orders
+        for orders, distance in distances.items()
+        if orders in rough and orders not in tried
+        if rough[orders] < rough.get(best, -inf) + TIE or (distance == 1 and not family.is_long)
+    ]
+    tried.update(models)
+    fits = _in_full(family, models, found.cores, family.monitor)
+    return [each for each in fits if not each.passed_over and found.delta(each.fit) < 0]
 
 
 def _undoes_difference(candidate: Candidate) -> bool:
