@@ -96,8 +96,7 @@ def verdict(suggestion: Suggestion, now: Steadiness) -> None:
 def over_differencing_warning(work: Workspace, suggestion: Suggestion, now: Steadiness) -> None:
     if suggestion.state.outcome != "more than needed":
         return
-    base = suggestion.base
-    signs = jobs.run("Testing the series", _signs, suggestion.identifier, base, now)
+    signs = jobs.run("Testing the series", _signs, suggestion, now)
     signs = [*signs, *fitted_signs(work.ranking.lowest)]
     if signs:
         st.warning(
@@ -108,8 +107,10 @@ def over_differencing_warning(work: Workspace, suggestion: Suggestion, now: Stea
 
 
 @cached
-def _signs(identifier: Identifier, base: Spec, now: Steadiness) -> list[str]:
-    return over_differencing(base.transform.apply(identifier.series.values), now, identifier.exog)
+def _signs(suggestion: Suggestion, now: Steadiness) -> list[str]:
+    identifier = suggestion.identifier
+    values = suggestion.base.transform.apply(identifier.series.values)
+    return over_differencing(values, now, [D.value for D in suggestion.each_D], identifier.exog)
 
 
 @cached

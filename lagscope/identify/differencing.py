@@ -47,7 +47,7 @@ def suggest_seasonal_difference(values: Array, m: int, exog: pd.DataFrame | None
     if found.cycles <= MIN_CYCLES:
         return Reasoned(0, f"Judging a season of {m} needs more than two full cycles.")
     strength = f"The seasonal strength is {found.strength:.2f}"
-    if found.is_strong and (name := _repeating(exog, m)):
+    if found.is_strong and (name := repeating_regressor(exog, m)):
         return Reasoned(0, f"{strength}, but a seasonal difference would remove the regressor “{name}”.")
     if found.is_strong:
         caution = " Under three cycles, that is weak evidence." if found.is_weak_evidence else ""
@@ -73,7 +73,7 @@ def suggest_difference(values: Array, seasonal: Lags = (), exog: pd.DataFrame | 
     return Reasoned(most, f"{before}More than two differences in all rarely help.")
 
 
-def _repeating(exog: pd.DataFrame | None, m: int) -> str | None:
+def repeating_regressor(exog: pd.DataFrame | None, m: int) -> str | None:
     """The first regressor that is the same every m steps."""
     if exog is None:
         return None

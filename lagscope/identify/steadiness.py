@@ -1,5 +1,6 @@
 """How steady a series is after each choice of d and D, and the signs of one difference too many."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,7 +9,6 @@ import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.identify.correlogram import MIN_OBSERVATIONS, correlogram
-from lagscope.identify.differencing import suggest_seasonal_differences
 from lagscope.identify.regression_errors import differenced
 from lagscope.identify.scaling import is_flat
 from lagscope.identify.unit_roots import Stationarity, stationarity
@@ -48,22 +48,19 @@ def differencing_choices(spec: Spec) -> list[Spec]:
     return [Spec(d=d, seasons=seasons, transform=spec.transform) for seasons, d in choices]
 
 
-def over_differencing(values: Array, now: Steadiness, exog: pd.DataFrame | None = None) -> list[str]:
+def over_differencing(
+    values: Array, now: Steadiness, suggested_D: Sequence[int], exog: pd.DataFrame | None = None
+) -> list[str]:
     """The signs that can be seen without a fit."""
     spec, signs = now.spec, []
     if spec.d and now.lag_one is not None and now.lag_one <= OVER_DIFFERENCED_ACF:
         signs.append(f"the lag-1 ACF is −{-now.lag_one:.2f}")
     fewer = {f"d = {spec.d - 1}": spec.with_orders(d=spec.d - 1)} if spec.d else {}
     # Differencing a strong season away can raise the standard deviation and still be right.
-    if spec.seasonal_differences:
-        needed = suggest_seasonal_differences(
-            values, spec.periods, exog, [season.D for season in spec.seasons]
-        )
-        for place, season in enumerate(spec.seasons):
-            if needed[place].value < season.D:
-                fewer[f"{spec.order_name('D', place)} = {season.D - 1}"] = spec.with_orders(
-                    place, D=season.D - 1
-                )
+    for place, (season, needed) in enumerate(zip(spec.seasons, suggested_D, strict=False)):
+        if needed < season.D:
+            D = season.D - 1
+            fewer[f"{spec.order_name('D', place)} = {D}"] = spec.with_orders(place, D=D)
     return signs + [
         f"the standard deviation is lower with {change}"
         for change, other in fewer.items()

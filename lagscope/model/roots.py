@@ -34,6 +34,11 @@ class Root:
         return self.factor > 0
 
     @property
+    def is_near_one(self) -> bool:
+        """For a root that is on the circle, or cancels one that is."""
+        return self.value.real > 0 and abs(self.value.imag) < _NEARLY_REAL
+
+    @property
     def side(self) -> str:
         """What goes before AR or MA in a sentence. A further season is named by its length."""
         return f"{self.step}-step seasonal " if self.factor > 1 else "seasonal " if self.seasonal else ""
@@ -62,16 +67,20 @@ def boundary(fit: Fit) -> Boundary | None:
     """None for a fit whose roots are all inside the unit circle and apart."""
     if fit.is_exact:
         return None
+    spec, roots = fit.spec, sorted(inverse_roots(fit), key=lambda root: not root.cancels)
+    fixed = {root.factor for root in roots if _holds_a_pattern(spec, root)}
     found = [
-        _cancelling(fit.spec, root) if root.cancels else _on_circle(fit.spec, root)
-        for root in sorted(inverse_roots(fit), key=lambda root: not root.cancels)
+        _fixed_pattern(spec, root)
+        if root.factor in fixed and root.is_near_one
+        else (_cancelling if root.cancels else _on_circle)(spec, root)
+        for root in roots
         if root.cancels or root.on_circle
     ]
     return min(found, key=lambda edge: edge.needs_regressors, default=None)
 
 
 def flaw(fit: Fit) -> Boundary | None:
-    """The boundary that counts against a fit. A seasonal MA root at one is a fixed season, and does not."""
+    """The boundary that counts against a fit. That of a fixed season does not."""
     edge = boundary(fit)
     return None if edge is None or edge.needs_regressors else edge
 
@@ -101,6 +110,21 @@ def _cancel(ar_root: complex, ma_root: complex, nobs: int) -> bool:
     return distance < CANCELLING_DISTANCE and nobs * distance**2 < TELLING_GAIN * unexplained
 
 
+def _holds_a_pattern(spec: Spec, root: Root) -> bool:
+    """A seasonal AR root at one with an MA root beside it averages all past cycles."""
+    is_pair = root.kind == "AR" and root.cancels and root.on_circle and root.is_near_one
+    return is_pair and root.seasonal and root.step not in spec.differences
+
+
+def _fixed_pattern(spec: Spec, root: Root) -> Boundary:
+    return Boundary(
+        f"{root.side}roots at one",
+        f"The {root.side}AR and MA terms together stand for a fixed pattern.",
+        spec.with_orders(root.factor - 1, P=0, Q=0),
+        needs_regressors=True,
+    )
+
+
 def _cancelling(spec: Spec, root: Root) -> Boundary:
     which = f"{root.side}AR and MA"
     return Boundary(
@@ -115,7 +139,7 @@ def _on_circle(spec: Spec, root: Root) -> Boundary:
     season = max(root.factor - 1, 0)
     name, differences = "D" if root.seasonal else "d", spec.differences.count(root.step)
     subject = f"A {root.polynomial}" if root.seasonal else f"An {root.polynomial}"
-    at_one = root.value.real > 0 and abs(root.value.imag) < _NEARLY_REAL
+    at_one = root.is_near_one
     summary = f"{root.polynomial} root at one"
     if at_one and root.step > min(spec.periods, default=1) and not differences:
         reason = f"{subject} root at one says that this pattern is nearly fixed."

@@ -9,8 +9,8 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.caching import cached
 from lagscope.identify.choices import Choices, SeasonChoices
-from lagscope.identify.correlogram import Correlogram, correlogram, default_lags
-from lagscope.identify.differencing import suggest_seasonal_differences
+from lagscope.identify.correlogram import Correlogram, correlogram, default_lags, most_lags
+from lagscope.identify.differencing import repeating_regressor, suggest_seasonal_differences
 from lagscope.identify.periods import Period, find_periods, suggest_period
 from lagscope.identify.reasoned import Reasoned
 from lagscope.identify.regression_errors import differenced, regression_errors
@@ -23,7 +23,7 @@ from lagscope.model.spec import Season, Spec
 from lagscope.monitor import Monitor
 from lagscope.reading.in_memory import SeriesLike, as_series
 from lagscope.selection.criteria import SearchOptions
-from lagscope.selection.difference import choose_difference
+from lagscope.selection.difference import choose_difference, choose_seasonal_difference
 from lagscope.selection.family import Family, plainest
 from lagscope.selection.parallel import ALL_CORES
 from lagscope.selection.search import Ranking, rank
@@ -31,6 +31,7 @@ from lagscope.series.timeseries import TimeSeries
 from lagscope.series.transforms import Transform
 
 T = TypeVar("T")
+SEASONS_MATCHED, MOST_FURTHER_LAGS = 5, 121
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Hints:
 
     further: tuple[int, ...] = ()
     transform: Transform | None = None
+    keeps_week: bool = False  # some of its days are closed
 
 
 class Identifier:
@@ -119,7 +121,14 @@ class Identifier:
     def _seasonal_differences(
         self, transform: Transform, periods: tuple[int, ...], chosen: tuple[int | None, ...]
     ) -> tuple[Reasoned[int], ...]:
-        return suggest_seasonal_differences(self._transformed(transform), periods, self.exog, chosen)
+        found = suggest_seasonal_differences(self._transformed(transform), periods, self.exog, chosen)
+        m, is_taken = periods[0], any(D.value for D in found) or any(chosen[1:])
+        if m == 1 or is_taken or repeating_regressor(self.exog, m):
+            return found
+        if self.hints.keeps_week and m == self.series.period:
+            return Reasoned(1, "A week with closed days keeps its pattern: difference it."), *found[1:]
+        by_models = None if periods[1:] else choose_seasonal_difference(self.series, transform, m, self.exog)
+        return (by_models,) if by_models else found
 
     def _difference(self, transform: Transform, seasons: tuple[Season, ...]) -> Reasoned[int]:
         return choose_difference(self.series, Spec(seasons=seasons, transform=transform), self.exog)
@@ -171,13 +180,18 @@ class Suggestion:
 
     @cached_property
     def correlogram(self) -> Correlogram:
-        """Of the differenced series, with the lags that the reading goes by."""
+        """Of the differenced series, with the lags that are drawn at first."""
         values = self.identifier.differenced(self.base)
         return correlogram(values, max(1, default_lags(len(values), self.base.longest_period)))
 
     @cached_property
     def signatures(self) -> list[tuple[str, int, Signature | None]]:
-        return signatures(self.correlogram, self.base.periods, self.state)
+        """A seasonal MA term leaves a long tail in the PACF, so a short season is read beyond the plots."""
+        found, values = self.correlogram, self.identifier.differenced(self.base)
+        lags = min(SEASONS_MATCHED * self.base.longest_period + 1, most_lags(len(values)))
+        if found.lags < lags <= MOST_FURTHER_LAGS:
+            found = correlogram(values, lags)
+        return signatures(found, self.base.periods, self.state)
 
     @cached_property
     def spec(self) -> Spec:

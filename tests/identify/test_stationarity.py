@@ -96,22 +96,18 @@ def test_gaps_are_bridged_for_the_tests_and_left_out_of_the_remainder(passengers
 
 def test_over_differencing_shows_in_the_lag_one_acf_and_the_standard_deviation(passengers):
     logs = np.log(passengers.values)
-    assert over_differencing(logs, steadiness(logs, Spec.of((0, 1, 0), (0, 1, 0, 12)))) == []
-    assert over_differencing(logs, steadiness(logs, Spec.of((0, 2, 0), (0, 1, 0, 12)))) == [
+    assert over_differencing(logs, steadiness(logs, Spec.of((0, 1, 0), (0, 1, 0, 12))), [1]) == []
+    assert over_differencing(logs, steadiness(logs, Spec.of((0, 2, 0), (0, 1, 0, 12))), [1]) == [
         "the lag-1 ACF is −0.67",
         "the standard deviation is lower with d = 1",
     ]
 
 
-def test_a_seasonal_difference_is_blamed_only_without_a_strong_season():
+def test_a_seasonal_difference_is_blamed_only_where_none_is_suggested():
     noise = simulate(Process(), 520, seed=0)
-    smooth_season = noise.cumsum() / 10 + 3 * np.sin(np.arange(520) * np.pi / 26) + noise
-    assert over_differencing(noise, steadiness(noise, Spec.of((0, 0, 0), (0, 1, 0, 52)))) == [
-        "the standard deviation is lower with D = 0"
-    ]
-    assert "D = 0" not in str(
-        over_differencing(smooth_season, steadiness(smooth_season, Spec.of((0, 1, 0), (0, 1, 0, 52))))
-    )
+    now = steadiness(noise, Spec.of((0, 0, 0), (0, 1, 0, 52)))
+    assert over_differencing(noise, now, [0]) == ["the standard deviation is lower with D = 0"]
+    assert over_differencing(noise, now, [1]) == []
 
 
 @pytest.mark.parametrize(("slope", "expected"), [(0, IDENTITY), (0.3, IDENTITY), (1, LOG)])
