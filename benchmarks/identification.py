@@ -3,8 +3,12 @@
 import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
+from scipy.optimize import minimize
+from scipy.special import ndtr
 
 from benchmarks import markdown
 from benchmarks.datasets import competition
@@ -19,7 +23,7 @@ from lagscope.series.transforms import IDENTITY
 
 Random = np.random.Generator
 
-LENGTH = 300
+LENGTH, CARDS = 300, 4
 PERIODS = (5, 7, 24, 52)
 # No calendar produces these, so they get no help from the preference for familiar periods.
 ODD_PERIODS = (9, 17, 31)
@@ -110,14 +114,38 @@ def true_order_place(family: str, random: Random) -> int | None:
     return orders.index(process.spec.polynomials) + 1 if process.spec.polynomials in orders else None
 
 
-def unaided(family: str, random: Random) -> tuple[bool, bool, bool]:
-    """With nothing given, whether d, the whole first model and the named signatures are the true ones."""
+def unaided(family: str, random: Random) -> tuple[bool, bool, bool, bool]:
+    """With nothing given, whether d, the first model, any of the cards and the named signatures are true."""
     process = UNAIDED[family](random)
     truth, found = process.spec, search(simulate(process, LENGTH, random), criterion="bic", cores=1)
     best, patterns = found.best.spec, Orders.of(truth).pairs
     named = [each.pattern if each else (0, 0) for _, _, each in found.suggestion.signatures]
-    is_whole = replace(best, constant=truth.constant).label == truth.label
-    return best.d == truth.d, is_whole, best.basis == truth.basis and tuple(named) == patterns
+    cards = [replace(fit.spec, constant=truth.constant).label for fit in found.ranking.shortlist[:CARDS]]
+    return (
+        best.d == truth.d,
+        cards[0] == truth.label,
+        truth.label in cards,
+        best.basis == truth.basis and tuple(named) == patterns,
+    )
+
+
+def ceiling(process: Process, p: int, q: int) -> tuple[Array, float]:
+    """The ARMA(p, q) most like the process, and the highest rate that any rule can reach on both.
+
+    The best rule knows both and takes the likelier (Neyman and Pearson). The log of that ratio is close to
+    normal, with variance nJ and means nJ apart, where J is the symmetric divergence of the two spectra.
+    """
+    shift = np.exp(1j * np.linspace(0, np.pi, 512))
+
+    def spectrum(ar: Array, ma: Array) -> Array:
+        return np.asarray(np.abs(polyval(shift, [1, *ma]) / polyval(shift, [1, *-ar])) ** 2)
+
+    def divergence(terms: Array) -> float:
+        ratio = spectrum(np.array(process.ar), np.array(process.ma)) / spectrum(terms[:p], terms[p:])
+        return float(np.sqrt(ratio.mean() * (1 / ratio).mean()) - 1)
+
+    nearest = minimize(divergence, np.full(p + q, 0.1), method="Nelder-Mead")
+    return nearest.x, float(ndtr(np.sqrt(LENGTH * nearest.fun) / 2))
 
 
 def first_period(values: Array) -> int:
@@ -164,9 +192,14 @@ def main() -> None:
     outcomes = {family: [unaided(family, random) for _ in runs] for family in UNAIDED}
     outcomes["All"] = [each for family in outcomes.values() for each in family]
     _table(
-        ["Nothing given", "d right", "Whole model first", "Signature right"],
+        ["Nothing given", "d right", "Whole model first", "Among the cards", "Signature right"],
         [[family, *map(_rate, zip(*found, strict=True))] for family, found in outcomes.items()],
     )
+    rows = []
+    for ar, (p, q) in product(((0.6, -0.3), (0.5, 0.3)), ((0, 1), (0, 2), (1, 1))):
+        terms, rate = ceiling(Process(ar=ar), p, q)
+        rows.append([f"AR(2), {ar}", f"ARMA({p},{q}), {terms.round(2)}", f"{rate:.1%}"])
+    _table(["Process", "Nearest of another order", "Best possible on both"], rows)
     if options.unaided:
         return
     places = {family: [true_order_place(family, random) for _ in runs] for family in ORDER_FAMILIES}

@@ -25,14 +25,23 @@ _reasons, _residuals = cached(reasons), cached(ljung_box)
 def candidates(work: Workspace, suggestion: Suggestion) -> None:
     ranking = work.ranking
     fits, in_use = ranking.shortlist[:_CARDS], work.spec
-    cards = zip(st.columns(_CARDS), fits, _reasons(suggestion, fits), strict=False)
+    explained = jobs.run("Weighing the candidates", _reasons, suggestion, fits)
+    remarks = set(map(remark_on_roots, fits))
+    shared = remarks.pop() if len(remarks) == 1 else ""
+    cards = zip(st.columns(_CARDS), fits, explained, strict=False)
     for place, (column, fit, reason) in enumerate(cards, start=1):
         with column.container(border=True, height="stretch", gap="xsmall"):
-            _card(work, place, fit, reason, fit.spec == in_use)
+            _card(
+                work,
+                place,
+                fit,
+                reason if shared else f"{reason} {remark_on_roots(fit)}".rstrip(),
+                fit.spec == in_use,
+            )
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.criterion_picker(label_visibility="collapsed")
         why = jobs.run("Fitting what the plots suggest", _disagreement, suggestion, ranking)
-        st.caption(f"{text.markdown(why)} {_notes(ranking)}".lstrip(), width="stretch")
+        st.caption(" ".join(filter(None, [text.markdown(why), shared, _notes(ranking)])), width="stretch")
 
 
 def _card(work: Workspace, place: int, fit: Fit, reason: str, is_used: bool) -> None:
@@ -44,8 +53,6 @@ def _card(work: Workspace, place: int, fit: Fit, reason: str, is_used: bool) -> 
         f":small[{mark} Residuals: {residuals.verdict}]",
         f":small[:gray[{text.markdown(reason)}]]",
     ]
-    if remark := remark_on_roots(fit):
-        lines.append(f":small[:gray[{remark}]]")
     st.markdown("  \n".join(lines))
     st.space("stretch")
     st.button(
@@ -65,8 +72,9 @@ def _notes(ranking: Ranking) -> str:
         notes.append("The drift stays, since so few values cannot show that it is zero.")
     if ranking.sample:
         notes.append(f"Screened on the latest {ranking.sample:,} values, then fitted to all.")
-    better = (each for each in ranking.candidates if ranking.delta(each.fit) < 0)
-    return " ".join([*notes, *(f"Passed over: {_orders(c.fit.spec)}, {c.passed_over}." for c in better)])
+    # Of those with the same fault, the best stands for all.
+    better = {c.passed_over: c.fit for c in reversed(ranking.candidates) if ranking.delta(c.fit) < 0}
+    return " ".join([*notes, *(f"Passed over: {_orders(fit.spec)}, {why}." for why, fit in better.items())])
 
 
 def _orders(spec: Spec) -> str:

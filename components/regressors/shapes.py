@@ -15,8 +15,8 @@ from lagscope.figures.responses import response_figure
 from lagscope.figures.series import name_of
 from lagscope.formatting import estimate
 from lagscope.regressors.fading import SLOWEST_DECAY
-from lagscope.regressors.plan import Intervention, Term
-from lagscope.regressors.shaping import Proposal, cross_correlation, residual_pattern, shapeable
+from lagscope.regressors.plan import Term
+from lagscope.regressors.shaping import Proposal, cross_correlation, happens_once, residual_pattern, shapeable
 from lagscope.regressors.term_columns import MAX_LAG
 from lagscope.regressors.transfer import transfer_of
 
@@ -41,7 +41,7 @@ def show(work: Workspace) -> None:
         st.caption("This regressor is made of several columns, so there is no single plot for it.")
         return
     pattern = residual_pattern(work.fit(), work.design, term.name)
-    if not isinstance(term, Intervention):  # One date has no correlation to prewhiten.
+    if not happens_once(work.design, term):
         with guard.sentences():
             _lags(work, term)
     if term.decay != 0 or term.lags[1:]:
@@ -60,10 +60,14 @@ def _lags(work: Workspace, term: Term) -> None:
 
     chart(cross_correlation_figure(correlation), "cross_correlation", toggle, revision=term.name)
     proposal = correlation.proposal
+    feedback = (
+        " The series also comes first, so each may drive the other." if correlation.has_feedback else ""
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            f"**{_finding(proposal)}** Click a bar to add or drop its lag. Both series were prewhitened by "
-            f"the regressor's own {text.markdown(correlation.filter_label)}, so shared trends do not show."
+            f"**{_finding(proposal)}**{feedback} Click a bar to add or drop its lag. Both series were "
+            f"prewhitened by the regressor's own {text.markdown(correlation.filter_label)}, so shared trends "
+            "do not show."
         )
         if proposal and proposal != Proposal(term.lags, term.decay):
             label = "Use this delay and decay" if proposal.decay is None else "Use these lags"
@@ -72,7 +76,7 @@ def _lags(work: Workspace, term: Term) -> None:
 
 def _finding(proposal: Proposal | None) -> str:
     if proposal is None:
-        return "No lag stands out."
+        return "Too little evidence to single out a lag."
     if proposal.decay is None:
         return f"The effect begins at lag {proposal.lags[0]} and then fades."
     return f"Lags that stand out: {', '.join(map(str, proposal.lags))}."

@@ -19,9 +19,6 @@ from lagscope.series.transforms import Transform
 
 _further_tests, _hegy = cached(further_tests), cached(hegy)
 _BEFORE, _AFTER = "The series", "What the AR and MA terms get"
-_STAGES = (
-    "The series is only transformed. The AR and MA terms get it differenced, less the regressors' effects."
-)
 _USUAL_LAGS = (
     "ADF and Zivot-Andrews take ⌊∛(n − 1)⌋ lags. With a trend, that ADF is R's `adf.test`; statsmodels' "
     "`adfuller` has no trend and chooses lags by AIC. Phillips-Perron takes ⌊4 (n/100)^¼⌋, and with a trend "
@@ -40,7 +37,7 @@ def show(work: Workspace, suggestion: Suggestion) -> None:
     identifier, base = suggestion.identifier, suggestion.base
     with st.container(horizontal=True, vertical_alignment="bottom"):
         stage = st.segmented_control(
-            "Values", (_BEFORE, _AFTER), default=_BEFORE, required=True, key="tested_values", help=_STAGES
+            "Values", (_BEFORE, _AFTER), default=_BEFORE, required=True, key="tested_values"
         )
         lags = st.number_input(
             "Lags", 0, MAX_ADF_LAGS, None, placeholder="Usual", key="tested_lags", help=_USUAL_LAGS, width=150

@@ -111,15 +111,19 @@ def _cancel(ar_root: complex, ma_root: complex, nobs: int) -> bool:
 
 
 def _holds_a_pattern(spec: Spec, root: Root) -> bool:
-    """A seasonal AR root at one with an MA root beside it averages all past cycles."""
-    is_pair = root.kind == "AR" and root.cancels and root.on_circle and root.is_near_one
-    return is_pair and root.seasonal and root.step not in spec.differences
+    """A seasonal AR root at one averages all past cycles if an MA root lies beside it.
+
+    In a longer season it always counts so, since only the shortest is differenced.
+    """
+    if not (root.seasonal and root.on_circle and root.is_near_one) or root.step in spec.differences:
+        return False
+    return (root.kind == "AR" and root.cancels) or (root.step > min(spec.periods) and not root.cancels)
 
 
 def _fixed_pattern(spec: Spec, root: Root) -> Boundary:
     return Boundary(
         f"{root.side}roots at one",
-        f"The {root.side}AR and MA terms together stand for a fixed pattern.",
+        f"The {root.side}terms stand for a pattern that is nearly fixed.",
         spec.with_orders(root.factor - 1, P=0, Q=0),
         needs_regressors=True,
     )
@@ -141,9 +145,6 @@ def _on_circle(spec: Spec, root: Root) -> Boundary:
     subject = f"A {root.polynomial}" if root.seasonal else f"An {root.polynomial}"
     at_one = root.is_near_one
     summary = f"{root.polynomial} root at one"
-    if at_one and root.step > min(spec.periods, default=1) and not differences:
-        reason = f"{subject} root at one says that this pattern is nearly fixed."
-        return Boundary(summary, reason, spec.with_orders(season, P=0, Q=0), needs_regressors=True)
     if at_one and root.kind == "AR" and differences < MAX_DIFFERENCES:
         reason = f"{subject} root at one does the work of a difference."
         return Boundary(summary, reason, simpler.with_orders(season, **{name: differences + 1}))

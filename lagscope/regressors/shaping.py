@@ -15,7 +15,7 @@ from lagscope.monitor import Monitor
 from lagscope.regressors.builtin import most_waves
 from lagscope.regressors.checks import without_redundant
 from lagscope.regressors.design import Design
-from lagscope.regressors.plan import Fourier
+from lagscope.regressors.plan import Fourier, Intervention, Term
 
 CCF_LAGS, CCF_LEADS = 21, 7
 WHITENING_ORDER, VALUES_PER_ORDER = 6, 20
@@ -45,9 +45,16 @@ class CrossCorrelation:
     @property
     def suggested(self) -> tuple[int, ...]:
         """The lags from 0 that stand out even allowing for how many were looked at."""
-        usable = self.lags >= 0
-        threshold = self.band * normal_quantile(100 - 5 / usable.sum()) / normal_quantile(95)
-        return tuple(self.lags[usable & (np.abs(self.values) > threshold)].tolist())
+        return self._standing_out(self.lags >= 0)
+
+    @property
+    def has_feedback(self) -> bool:
+        """Whether the series also comes first, which a transfer function assumes that it does not."""
+        return bool(self._standing_out(self.lags < 0))
+
+    def _standing_out(self, among: np.ndarray) -> tuple[int, ...]:
+        threshold = self.band * normal_quantile(100 - 5 / max(among.sum(), 1)) / normal_quantile(95)
+        return tuple(self.lags[among & (np.abs(self.values) > threshold)].tolist())
 
     @property
     def proposal(self) -> Proposal | None:
@@ -85,6 +92,11 @@ def shapeable(design: Design) -> list[str]:
 
 def _values(design: Design, name: str) -> Array:
     return design.bases[name][name][design.periods.history]
+
+
+def happens_once(design: Design, term: Term) -> bool:
+    """An intervention, or a column that only switches on and off again, has no correlation to prewhiten."""
+    return isinstance(term, Intervention) or len(np.diff(_values(design, term.name)).nonzero()[0]) <= 2
 
 
 def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:

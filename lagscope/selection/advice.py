@@ -171,7 +171,5 @@ def _conclusion(diagnosis: Diagnosis, here: Suggestion) -> Advice:
             "No step tried lowers both AICc and BIC. What is left may be chance, or need regressors."
         )
     if result.test.rejects:
-        return Advice(
-            "With this much data every model fails the test; more terms would hardly change the forecast."
-        )
+        return Advice("Terms for correlations this small would hardly change the forecast.")
     return Advice("The residuals call for no further term. Pin this model, or go on to the forecast.")

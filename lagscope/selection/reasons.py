@@ -1,17 +1,21 @@
 """Why each candidate is worth trying, and why the first may differ from the reading of the correlogram."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from scipy.special import chdtrc
+
+from lagscope.hypothesis import SIGNIFICANCE
 from lagscope.identify.correlogram import Correlogram
 from lagscope.identify.patterns import Pattern
 from lagscope.identify.signature import Signature, name_of
 from lagscope.model.fit import Fit
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
-from lagscope.selection.criteria import CRITERIA, TIE
-from lagscope.selection.family import Family, Orders
+from lagscope.selection.criteria import CRITERIA, TIE, score
+from lagscope.selection.family import Family, Orders, is_huge, is_large
 from lagscope.selection.search import Candidate, Ranking
 from lagscope.selection.suggestion import Suggestion
+from lagscope.series.timeseries import TimeSeries
 
 # A pattern with this share of the evidence is a real alternative to the best.
 PLAUSIBLE = 0.05
@@ -23,7 +27,7 @@ def reasons(suggestion: Suggestion, fits: Sequence[Fit]) -> list[str]:
         return ["It fits the series exactly."]
     if not suggestion.state.is_stationary:
         return [f"Among the best fits as things stand. Try {suggestion.state.move} first." for _ in fits]
-    return [_reason(fit.spec, suggestion) for fit in fits]
+    return [_reason(fit, suggestion) for fit in fits]
 
 
 def disagreement(suggestion: Suggestion, ranking: Ranking, *, monitor: Monitor | None = None) -> str:
@@ -40,7 +44,7 @@ def disagreement(suggestion: Suggestion, ranking: Ranking, *, monitor: Monitor |
     named = zip(_names(best.spec), read.pairs, first.pairs, strict=False)
     theirs = ", ".join(_orders(names, pair, other) for names, pair, other in named if pair != other)
     opening = f"The plots suggest {theirs}, and the first candidate differs"
-    rival = _candidate(read, ranking, monitor or Monitor())
+    rival = _candidate(read, ranking, is_huge, monitor or Monitor())
     if rival is None:
         return (
             f"{opening}: the plots show only the early lags, and candidates are fitted to the series itself."
@@ -58,13 +62,16 @@ def disagreement(suggestion: Suggestion, ranking: Ranking, *, monitor: Monitor |
     return f"{opening}: its {criterion} is {behind:.1f} lower, {ending}."
 
 
-def _candidate(orders: Orders, ranking: Ranking, monitor: Monitor) -> Candidate | None:
+def _candidate(
+    orders: Orders, ranking: Ranking, is_slow: Callable[[TimeSeries, int], bool], monitor: Monitor
+) -> Candidate | None:
     """None if it cannot be fitted, or not soon."""
     best = ranking.best
     if known := [each for each in ranking.finalists if Orders.of(each.fit.spec) == orders]:
         return known[0]
-    family = Family(best.series, best.spec, best.exog, monitor)
-    fit = None if family.is_huge else family.fit(orders)
+    if is_slow(best.series, best.spec.longest_period):
+        return None
+    fit = Family(best.series, best.spec, best.exog, monitor).fit(orders)
     return Candidate.of(fit) if fit else None
 
 
@@ -82,22 +89,25 @@ def _orders(names: tuple[str, str], pair: Pattern, other: Pattern = (0, 0)) -> s
     return ", ".join(f"{name} = {order}" for name, order, theirs in orders if order != theirs)
 
 
-def _reason(spec: Spec, suggestion: Suggestion) -> str:
+def _reason(fit: Fit, suggestion: Suggestion) -> str:
     parts = []
-    for names, pair, (_, step, signature) in zip(
-        _names(spec), Orders.of(spec).pairs, suggestion.signatures, strict=False
-    ):
-        if any(pair):
-            parts.append(f"{_orders(names, pair)}: {_why(pair, step, signature, suggestion.correlogram)}.")
-        elif signature and signature.pattern != pair:
-            parts.append(f"{' = '.join(names)} = 0: simpler, in case those bars are chance.")
+    factors = zip(_names(fit.spec), Orders.of(fit.spec).pairs, suggestion.signatures, strict=False)
+    for factor, (names, pair, (_, step, signature)) in enumerate(factors):
+        if not any(pair):
+            if signature and signature.pattern != pair:
+                parts.append(f"{' = '.join(names)} = 0: simpler, in case those bars are chance.")
+            continue
+        if signature is None or signature.pattern is None or max(pair) * step > suggestion.correlogram.lags:
+            why = f"lag {max(pair) * step} is beyond the plots, so only the fit can judge it"
+        else:
+            why = _from_the_bars(pair, step, signature, suggestion.correlogram)
+            why = why or _from_the_fit(fit, factor, signature.pattern, suggestion.ranking())
+        parts.append(f"{_orders(names, pair)}: {why}.")
     return " ".join(parts) or "No AR or MA term: the bars may all be chance."
 
 
-def _why(pair: Pattern, step: int, signature: Signature | None, found: Correlogram) -> str:
+def _from_the_bars(pair: Pattern, step: int, signature: Signature, found: Correlogram) -> str:
     (p, q), lag = pair, max(pair) * step
-    if signature is None or signature.pattern is None or lag > found.lags:
-        return f"lag {lag} is beyond the plots, so only the fit can judge it"
     plot, bars, band = ("PACF", found.pacf, found.pacf_band) if p else ("ACF", found.acf, found.acf_band)
     if pair == signature.pattern:
         return "both plots decay" if p and q else f"the best match for the {plot}"
@@ -105,8 +115,19 @@ def _why(pair: Pattern, step: int, signature: Signature | None, found: Correlogr
         return f"the {plot} has a spike at lag {lag}"
     if signature.shares.get(pair, 0) >= PLAUSIBLE:
         return f"the bars also match {'a mixed pattern' if p and q else name_of(pair)}"
-    if p >= signature.pattern[0] and q >= signature.pattern[1]:
-        return "more than the plots suggest, for what they may miss"
-    if p and q:
-        return "AR and MA terms together can draw much the same bars"
-    return "a poorer match for the plots, but among the best fits"
+    return ""
+
+
+def _from_the_fit(fit: Fit, factor: int, pattern: Pattern, ranking: Ranking) -> str:
+    """Against the same model with the plots' pattern in this factor: Box and Jenkins's overfitting."""
+    orders, name = Orders.of(fit.spec), "ARMA(1,1)" if all(pattern) else name_of(pattern)
+    rival = _candidate(orders.with_pair(factor, pattern), ranking, is_large, Monitor())
+    extra = [own - read for own, read in zip(orders.pairs[factor], pattern, strict=True)]
+    if rival is None:
+        return f"among the best fits, though the plots suggest {name}"
+    if min(extra) >= 0:
+        is_real = chdtrc(sum(extra), max(2 * (fit.loglik - rival.fit.loglik), 0)) < SIGNIFICANCE
+        return f"{'a' if is_real else 'no'} significant gain over the plots' {name}"
+    behind = score(fit, ranking.criterion) - score(rival.fit, ranking.criterion)
+    how = "better than" if behind < -TIE else "worse than" if behind > TIE else "as well as"
+    return f"{'other' if max(extra) > 0 else 'fewer'} terms, which score {how} the plots' {name}"

@@ -109,8 +109,14 @@ class Ranking:
     def dissent(self) -> str:
         """A sentence on the other criterion's winner, if that is another model."""
         (other,) = CRITERIA.keys() - {self.criterion}
-        winner = self.by(other).best
-        return "" if winner is self.best else f"{CRITERIA[other]} prefers {winner.spec.label}."
+        winner, best = self.by(other).best.spec, self.best.spec
+        if winner == best:
+            return ""
+        if winner.polynomials == best.polynomials:
+            return (
+                f"{CRITERIA[other]} would {'add a' if winner.constant else 'drop the'} {best.constant_name}."
+            )
+        return f"{CRITERIA[other]} prefers {winner.label}."
 
     def delta(self, fit: Fit) -> float:
         return 0.0 if fit.is_exact else score(fit, self.criterion) - score(self.best, self.criterion)

@@ -78,7 +78,7 @@ def test_one_difference_too_many_is_undone():
 def test_small_correlations_of_a_long_series_get_no_term():
     advice = advice_on(arma(50_000, ar=[0.05]), (0, 0, 0))
     assert advice.spec is None
-    assert "every model fails" in advice.sentence
+    assert "hardly change the forecast" in advice.sentence
 
 
 def test_a_constant_series_is_said_not_to_vary():

@@ -3,7 +3,10 @@ import pytest
 from lagscope import fit
 from lagscope.errors import Cancelled
 from lagscope.identify.choices import Choices
+from lagscope.model.simulate import Process, simulate
 from lagscope.monitor import Monitor
+from lagscope.project.analysis import Analysis
+from lagscope.reading.examples import EXAMPLES
 from lagscope.selection.landscape import landscape
 from lagscope.selection.suggestion import suggest
 from tests.model.samples import AIRLINE
@@ -41,3 +44,20 @@ def test_it_stops_when_cancelled():
     monitor.cancel()
     with pytest.raises(Cancelled):
         next(steps)
+
+
+def test_no_bar_within_the_search_is_lower_than_the_suggested_model():
+    suggestion = Analysis(EXAMPLES["sunspots"].source).suggestion()
+    here = suggestion.ranking().best
+    *_, profiles = landscape(suggestion, here, {("p", 0): 5, ("q", 0): 5}, Monitor(), {})
+    assert (profiles["p", 0].best, profiles["q", 0].best) == (here.spec.p, here.spec.q)
+
+
+def test_a_bar_that_is_lower_or_hollow_says_why():
+    suggestion = suggest(
+        simulate(Process(ar=(0.4, 0, 0, 0, 0, 0, 0, -0.3)), 400, seed=0), Choices().with_orders(m=1)
+    )
+    *_, profiles = landscape(suggestion, suggestion.ranking().best, {("p", 0): 8}, Monitor(), {})
+    assert "stops at 5" in profiles["p", 0].heights[8].note
+    *_, profiles = steps_from(fit(AIRLINE[:12], (0, 0, 0)), {("p", 0): 3}, Monitor())
+    assert profiles["p", 0].heights[3].note == "passed over: too many terms for so few values"
