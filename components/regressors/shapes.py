@@ -103,7 +103,7 @@ def _response(work: Workspace, term: Term) -> None:
     if transfer is None:
         return
     unit = f"{fit.spec.transform.label} {name_of(fit.series.data)}".strip()
-    picture, words = st.columns((3, 2))
+    picture, words = st.columns((6, 5))
     with picture:
         chart(response_figure(transfer.response, unit), "impulse_response", revision=term.name)
     estimates = {f"ω at lag {lag}": omega for lag, omega in transfer.omegas.items()}

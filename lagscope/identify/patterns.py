@@ -43,12 +43,12 @@ def support(found: Correlogram, steps: Sequence[int]) -> list[dict[Pattern, floa
 
     Factors multiply, so each is read with the others' best patterns taken out, and then once more.
     """
-    n, predictor = min(found.n, MOST_VALUES), _predictor(found.pacf)
+    n, polynomial = min(found.n, MOST_VALUES), predictor(found.pacf)
     best: dict[int, _Filter] = {}
     shares = {}
     for step in [*steps, *steps] if steps[1:] else steps:
         size = next_fast_len(max(_FEWEST_FREQUENCIES, _FREQUENCIES_PER_LAG * found.lags // step))
-        spectrum = np.abs(fft(predictor, size * step)) ** -2
+        spectrum = np.abs(fft(polynomial, size * step)) ** -2
         for other in best.keys() - {step}:
             spectrum *= best[other].gain(other, size * step)
         # Seen only at every `step`-th lag, frequencies that are 1/step apart fall together.
@@ -63,7 +63,7 @@ def support(found: Correlogram, steps: Sequence[int]) -> list[dict[Pattern, floa
     return [shares[step] for step in steps]
 
 
-def _predictor(pacf: Array) -> Array:
+def predictor(pacf: Array) -> Array:
     """The AR polynomial that has exactly these partial correlations."""
     polynomial = np.ones(1)
     for partial in np.nan_to_num(pacf[1:]):

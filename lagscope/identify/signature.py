@@ -7,7 +7,7 @@ import numpy as np
 
 from lagscope.arrays import Array
 from lagscope.identify.correlogram import Correlogram
-from lagscope.identify.patterns import Pattern, support
+from lagscope.identify.patterns import Pattern, predictor, support
 from lagscope.identify.state import State
 from lagscope.model.autocorrelation import arma_autocorrelation, partial_autocorrelation
 from lagscope.model.simulate import Process
@@ -16,16 +16,16 @@ from lagscope.model.simulate import Process
 CLEAR, LIKELY = 0.85, 0.6
 # An ACF that is above this for so many lags looks as if it needed a difference.
 PERSISTENT, PERSISTENT_LAGS = 0.5, 10
-TEXTBOOK_LAGS = 8
+TEXTBOOK_LAGS, TEXTBOOK_SIZES = 8, (0.75, 0.5, 0.35)
 
 
 @dataclass(frozen=True)
 class Signature:
-    """`pattern` is None while a difference is missing. `sign` is that of the first bar."""
+    """`pattern` is None while a difference is missing. `signs` are those of the bars that make it."""
 
     pattern: Pattern | None
     reading: str
-    sign: int = 1
+    signs: tuple[int, ...] = ()
     shares: dict[Pattern, float] = field(default_factory=dict)
 
     @property
@@ -33,11 +33,11 @@ class Signature:
         return "not yet stationary" if self.pattern is None else name_of(self.pattern)
 
     def textbook(self) -> tuple[Array, Array]:
-        """The ACF and PACF of a typical process of this kind, from lag 1."""
+        """The ACF and PACF of a typical process of this kind and with these signs, from lag 1."""
         process = Process(ar=(0.97,))
         if self.pattern is not None:
-            ar, ma = (float(self.sign) ** np.arange(1, order + 1) for order in self.pattern)
-            process = Process(ar=tuple(0.75 * ar / max(len(ar), 1)), ma=tuple(0.8 * ma))
+            (p, q), terms = self.pattern, np.array([1, *TEXTBOOK_SIZES[: len(self.signs)]]) * (1, *self.signs)
+            process = Process(ar=tuple(-predictor(terms[: p + 1])[1:]), ma=tuple(terms[1 : q + 1]))
         acf = arma_autocorrelation(process.ar_polynomial, process.ma_polynomial, TEXTBOOK_LAGS)
         return acf[1:], partial_autocorrelation(acf)[1:]
 
@@ -88,4 +88,5 @@ def _read(found: Correlogram, step: int, shares: dict[Pattern, float]) -> Signat
         sureness = f"Unsure: {name_of(others[0][0])} matches nearly as well."
     if step == 1 and found.lags >= PERSISTENT_LAGS and found.acf[: PERSISTENT_LAGS + 1].min() > PERSISTENT:
         sureness += " The ACF fades slowly, but another difference would not help."
-    return Signature(best, f"{reading} {sureness}", 1 if found.acf[step] >= 0 else -1, shares)
+    signs = tuple(-1 if each < 0 else 1 for each in bar[step : lag + 1 : step])
+    return Signature(best, f"{reading} {sureness}", signs, shares)

@@ -10,7 +10,7 @@ from lagscope.errors import DataError, ModelError
 from lagscope.model.estimation import estimate, solve
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import normal_quantile
-from lagscope.model.spec import Spec
+from lagscope.model.spec import Season, Spec
 from lagscope.monitor import Monitor
 from lagscope.regressors.builtin import most_waves
 from lagscope.regressors.checks import without_redundant
@@ -19,6 +19,7 @@ from lagscope.regressors.plan import Fourier, Intervention, Term
 
 CCF_LAGS, CCF_LEADS = 21, 7
 WHITENING_ORDER, VALUES_PER_ORDER = 6, 20
+LONGEST_ADDED_SEASON = 24
 BINS = 12
 # The search for the number of waves ends after so many in a row that do not lower AICc.
 PATIENCE = 4
@@ -111,7 +112,7 @@ def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
     y = fit.errors.to_numpy() + np.asarray(design.matrix) @ (fit.beta[spec.constant :] * is_own)
     x = np.where(np.isnan(y), np.nan, _values(design, name))
     regressor = replace(series, data=pd.Series(x, series.data.index, name=name))
-    model = estimate(regressor, _whitening_spec(spec, fit.nobs))
+    model = estimate(regressor, _whitening_spec(spec, fit.nobs, series.period))
     pair = np.column_stack([y, x])
     white = model.whiten(pair - np.nanmean(pair, axis=0))
     if model.is_exact or fit.is_exact:
@@ -129,9 +130,13 @@ def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
     )
 
 
-def _whitening_spec(spec: Spec, n: int) -> Spec:
-    """A long autoregression, with an MA term to undo each difference that the regressor did not need."""
-    seasonal = [(int(n > 2 * s.m and not s.D), s.D, int(n > 2 * s.m and s.D > 0), s.m) for s in spec.seasons]
+def _whitening_spec(spec: Spec, n: int, period: int) -> Spec:
+    """A long autoregression, with an MA term to undo each difference that the regressor did not need.
+
+    A regressor that explains the series' season has one itself, though the model has none.
+    """
+    seasons = spec.seasons or ([Season(period)] if 1 < period <= LONGEST_ADDED_SEASON else [])
+    seasonal = [(int(n > 2 * s.m and not s.D), s.D, int(n > 2 * s.m and s.D > 0), s.m) for s in seasons]
     return Spec.of((min(WHITENING_ORDER, n // VALUES_PER_ORDER), spec.d, min(spec.d, 1)), seasonal or None)
 
 

@@ -53,11 +53,13 @@ def choose_difference(series: TimeSeries, base: Spec, exog: pd.DataFrame | None)
     price = _price(base, tested.value, fits[1][0].nobs)
     gain = min(scores[: len(fits[0])]) - min(scores[len(fits[0]) :]) - price
     d, other = (fewer + 1, fewer) if gain > 0 else (fewer, fewer + 1)
-    doubt = f", on too little evidence to rule out d = {other}" if abs(gain) < SLIGHT_EVIDENCE else ""
+    if abs(gain) < SLIGHT_EVIDENCE:
+        who = "KPSS and small models lean" if d == tested.value else "Against KPSS, small models lean"
+        return Reasoned(d, f"{who} to d = {d}, on too little evidence to rule out d = {other}.")
     if d == tested.value:
-        return Reasoned(d, f"{tested.reason} Small models agree{doubt}.")
+        return Reasoned(d, f"{tested.reason} Small models agree.")
     test = f"asks for d = {tested.value}" if tested.value else "asks for no difference"
-    return Reasoned(d, f"KPSS {test}, but the predictions of small models favour d = {d}{doubt}.")
+    return Reasoned(d, f"KPSS {test}, but the predictions of small models favour d = {d}.")
 
 
 def choose_seasonal_difference(

@@ -67,10 +67,10 @@ def test_the_seasonal_signature_is_usually_the_true_one(process, name):
 
 
 def test_textbook_patterns_cut_off_where_they_should():
-    acf, pacf = Signature((1, 0), "", -1).textbook()
+    acf, pacf = Signature((1, 0), "", (-1,)).textbook()
     assert acf == pytest.approx((-0.75) ** np.arange(1, 9))
     assert pacf[1:] == pytest.approx(0)
-    acf, pacf = Signature((0, 2), "").textbook()
+    acf, pacf = Signature((0, 2), "", (1, 1)).textbook()
     assert acf[2:] == pytest.approx(0)
     assert abs(pacf[2]) > 0.1
 

@@ -102,6 +102,8 @@ def test_a_seasonal_input_that_leads_by_five_months_is_found():
     assert analysis.spec().order == (2, 0, 0)
     assert found["x lag 5, fading"] == pytest.approx(-21, abs=3)
     assert found["x: decay δ"] == pytest.approx(0.8, abs=0.06)
+    again = cross_correlation(analysis.fit(), analysis.design(), "x")
+    assert "[12]" in again.filter_label and not again.has_feedback
 
 
 @pytest.mark.parametrize("feedback", [0, 0.5])
@@ -166,3 +168,16 @@ def test_the_ceiling_is_the_rate_of_the_exact_likelihood_ratio():
     squares = np.square(np.linalg.solve(twin, own @ shocks)).sum(axis=0) - np.square(shocks).sum(axis=0)
     wins = squares / 2 > np.log(own.diagonal() / twin.diagonal()).sum()
     assert rate == pytest.approx(wins.mean(), abs=0.025)
+
+
+@pytest.mark.parametrize(
+    "process",
+    [Process(ar=(1.0, -0.6)), Process(ar=(-0.5, 0.3)), Process(ma=(-0.6, 0.4)), Process(ma=(-0.6,))],
+)
+def test_the_textbook_picture_has_the_signs_of_the_bars(process):
+    suggestion = suggest(simulate(process, 1_000, seed=0), Choices(d=0).with_orders(m=1))
+    signature, order = suggestion.signatures[0][2], len(process.ar + process.ma)
+    acf, pacf = signature.textbook()
+    drawn, seen = (pacf, suggestion.correlogram.pacf) if process.ar else (acf, suggestion.correlogram.acf)
+    assert list(np.sign(drawn[:order])) == list(np.sign(seen[1 : order + 1]))
+    assert drawn[order:] == pytest.approx(0, abs=1e-9)
