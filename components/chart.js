@@ -33,7 +33,7 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
     Object.assign(layout.template.layout, theme);
     if (plot.drawn === content) return;
     plot.drawn = content;
-    await Plotly.react(plot, fitted(plot.figure, frame));
+    await drawFitted(plot, frame);
     plot.dispatchEvent(new Event("chartdrawn", { bubbles: true }));
   };
   await plot.draw(figure);
@@ -42,8 +42,10 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
   new ResizeObserver(() => {
     const [width, height] = [frame.offsetWidth, frame.offsetHeight];
     const isOff = Math.abs(width - plot._fullLayout.width) > 1 || height !== plot._fullLayout.height;
-    if (width && isOff) requestAnimationFrame(() => refit(plot, frame));
+    if (width && isOff) requestAnimationFrame(() => drawFitted(plot, frame));
   }).observe(frame);
+  const measures = [...plot.querySelectorAll(".infolayer [class^=y][class$=title]")].map((title) => title.textContent);
+  Object.assign(plot, { role: "figure", ariaLabel: ["Chart", ...measures].join(", ") });
   offerKeys(plot);
   plot.on("plotly_click", ({ points: [{ x, y, curveNumber, customdata }] }) => {
     if (plot.figure.clickable) setTriggerValue("click", { x, y, trace: curveNumber, custom: customdata ?? null });

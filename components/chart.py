@@ -9,14 +9,15 @@ import streamlit as st
 
 from components import workspace
 from components.server import PLOTLY_FILE
+from lagscope.figures import arrangement
 from lagscope.figures.base import Figure
 from lagscope.figures.encoding import to_json
 from lagscope.figures.thinning import is_long
 
-_SCRIPTS = (Path(__file__).with_name(f"{name}.js") for name in ("chart", "chart_fit", "chart_keys"))
+_SCRIPTS = (Path(__file__).with_name(f"{name}.js") for name in ("chart", "chart_keys"))
 _GLUE = "".join(path.read_text(encoding="utf-8") for path in _SCRIPTS).replace("PLOTLY_FILE", PLOTLY_FILE)
 # Plotly puts its styles in the document's head, where a shadow root would not see them.
-_mount = st.components.v2.component("lagscope_chart", js=_GLUE, isolate_styles=False)
+_mount = st.components.v2.component("lagscope_chart", js=_GLUE + arrangement.SCRIPT, isolate_styles=False)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ import html
 import textwrap
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 from lagscope.figures.base import TEMPLATE, Figure, Json, axis_title
 
 # Each arrangement serves the frames from its own width, in pixels, up to the one before.
 WIDTHS = (800, 620, 480, 340)
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _THUMBNAIL_HEIGHT = 150
 _LABELS_ACROSS, _LABELS_BELOW, _SMALL_GAP = 62, 60, 14
 _TITLE_LINE, _TITLE_LETTER = 18, 6.2

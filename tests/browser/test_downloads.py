@@ -49,6 +49,12 @@ def test_every_download_of_the_forecast_page(tab, browser, airline_csv, tmp_path
         page.on("console", lambda message: faults.append(message.text))
         page.goto(report.as_uri())
         expect(page.locator("figure:has(.main-svg)")).to_have_count(8)
+        pair = page.locator("figure:has-text('PACF: read p') .js-plotly-plot")
+        is_stacked = "plot => plot._fullLayout.yaxis2.domain[1] < plot._fullLayout.yaxis.domain[0]"
+        assert not pair.evaluate(is_stacked)
+        page.set_viewport_size({"width": 390, "height": 844})
+        page.wait_for_function(is_stacked, arg=pair.element_handle())
+        page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
         assert faults == []
 
 

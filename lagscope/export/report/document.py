@@ -10,6 +10,7 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from lagscope.errors import LagscopeError
+from lagscope.figures import arrangement
 from lagscope.figures.base import Figure
 from lagscope.figures.encoding import to_json
 from lagscope.formatting import number
@@ -78,6 +79,7 @@ def render(title: str, file_name: str, summary: Section, sections: Sequence[Sect
         today=date.today().isoformat(),
         summary=summary,
         sections=sections,
+        arrangement=arrangement.SCRIPT,
         plotly=plotly.read_text(encoding="utf-8") if has_figures else "",
     )
     return page.encode()

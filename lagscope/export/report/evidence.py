@@ -21,6 +21,7 @@ from lagscope.project.analysis import Analysis
 from lagscope.reading.examples import example_of
 from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.effects import effects, in_percent
+from lagscope.regressors.transfer import coefficients
 from lagscope.selection.reasons import disagreement
 from lagscope.wording import counted
 
@@ -104,7 +105,7 @@ def model(analysis: Analysis) -> Iterator[Block]:
             number(z, ".2f"),
             "< 0.001" if p < 0.001 else number(p, ".3f"),
         ]
-        for name, value, error, z, p in fit.coefficients.itertuples()
+        for name, value, error, z, p in coefficients(fit, analysis.design()).itertuples()
     ]
     if rows:
         headings = ["Term", "Estimate", "Standard error", "z", "p-value"]
@@ -132,6 +133,6 @@ def regressors(analysis: Analysis) -> Iterator[Block]:
 
 def diagnostics(analysis: Analysis) -> Iterator[Block]:
     diagnosis = Diagnosis(analysis.fit())
-    yield from checks(diagnosis)
+    yield from checks(diagnosis, coefficients(diagnosis.fit, analysis.design()))
     if diagnosis.testable:
         yield residual_figure(diagnosis)
