@@ -42,7 +42,7 @@ def show() -> None:
     work.sync()
     workspace.open_launch_file()
     is_known = tab.resume(work)
-    with _keeping(work):
+    with _autosaving(work):
         is_many = is_known and _holds_many(work)
         current = st.navigation([page(name, name != "every_series" or is_many) for name in PAGES])
         st.set_page_config(page_title=f"{current.title} · Lagscope")
@@ -55,7 +55,7 @@ def show() -> None:
 
 
 @contextmanager
-def _keeping(work: Workspace) -> Iterator[None]:
+def _autosaving(work: Workspace) -> Iterator[None]:
     """Autosave comes after the page, so that no slider waits for the disk, but no later than a second."""
     BROWSERS.keep(work.browser)
     problem = sidebar.autosave_problem(work)

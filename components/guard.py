@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from components import text, workspace
+from components import remedies, text, workspace
 from components.workspace import Workspace
 from lagscope.errors import LagscopeError
 from lagscope.regressors.plan import RegressorError
@@ -63,6 +63,12 @@ def refusal(control: str) -> None:
         del st.session_state[_REFUSAL]
 
 
+def button(label: str, key: str, on_click: Callable[..., object], **options: Any) -> None:
+    """A button whose LagscopeError is shown beside it."""
+    st.button(label, key=key, on_click=safely(on_click, key), **options)
+    refusal(key)
+
+
 @contextmanager
 def page(notices: list[str]) -> Iterator[None]:
     """Around a page. Its top holds the notices, and a refusal that no control has shown."""
@@ -84,5 +90,5 @@ def _offer_remedies(error: RegressorError) -> None:
         number = st.session_state[_REMEDIES] = st.session_state.get(_REMEDIES, 0) + 1
         change = ("plan", remedy.plan)
         row.button(
-            text.markdown(remedy.label), key=f"remedy {number}", on_click=workspace.current().set, args=change
+            remedies.label(remedy), key=f"remedy {number}", on_click=workspace.current().set, args=change
         )

@@ -53,7 +53,10 @@ def offer() -> None:
         row.number_input(
             "Seed", 0, _LARGEST_SEED, None, key="practice_seed", placeholder="A new one each time"
         )
-        row.form_submit_button("Simulate", type="primary", on_click=guard.safely(_simulate), args=(kind,))
+        row.form_submit_button(
+            "Simulate", type="primary", on_click=guard.safely(_simulate, "simulate"), args=(kind,)
+        )
+        guard.refusal("simulate")
 
 
 def sidebar(work: Workspace) -> None:
@@ -65,12 +68,12 @@ def sidebar(work: Workspace) -> None:
         if truth := _truth_of(source):
             if st.button("Reveal the truth", icon=":material/visibility:", key="reveal"):
                 _comparison(work, truth)
-            st.button(
+            guard.button(
                 "Try another",
                 key="try_another",
                 icon=":material/casino:",
                 type="tertiary",
-                on_click=guard.safely(_try_another),
+                on_click=_try_another,
                 args=(source,),
             )
         if own := [item for item in work.shelf.recent if not _is_simulated(item.analysis.source)]:

@@ -186,5 +186,5 @@ def _pause(monitor: Monitor) -> None:
 
 @cached
 def _heights(design: Design) -> dict[tuple[Spec, Criterion], Height]:
-    """Filled as the bars are found. Keeping their fits instead would push all else out of the caches."""
+    """One for each design, filled bar by bar. Keeping their fits instead would crowd the caches."""
     return {}

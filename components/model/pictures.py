@@ -21,6 +21,7 @@ from lagscope.model.roots import inverse_roots
 from lagscope.monitor import Monitor
 from lagscope.needs.finding import Finding
 from lagscope.regressors.design import Design
+from lagscope.regressors.transfer import coefficients
 
 # Each such tab's chart and the words beside it, by their keys.
 CHARTS = {
@@ -64,7 +65,8 @@ class Scene:
             _, note = preview(diagnosis.fit, self.design, self.options)
             return readouts.terms(diagnosis.fit, self.design, self.findings, note)
         if view == "Diagnostics":
-            return readouts.checks(checks(diagnosis))
+            # The first is the page's headline.
+            return readouts.checks(checks(diagnosis, coefficients(diagnosis.fit, self.design))[1:])
         check = roots_check(diagnosis)
         return readouts.lit(check.light, check.sentence)
 

@@ -114,9 +114,11 @@ def bars(profiles: Mapping[Axis, Profile], criterion: Criterion) -> dict[str, Js
     for (name, season), profile in profiles.items():
         best, each = profile.best, {}
         for order, height in profile.heights.items():
-            note = ", the lowest" if order == best else "" if height.is_sound else ", passed over"
+            note = ", the lowest" if order == best else ""
             if height.is_sound and best is not None and order != best:
                 note = f" ({signed(height.value - profile.heights[best].value)})"
+            if height.note:
+                note += f"; {height.note}"
             each[str(order)] = {
                 "size": log1p((height.value - lowest) / NO_SUPPORT) / span,
                 "kind": "best" if order == best else "sound" if height.is_sound else "unsound",

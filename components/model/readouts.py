@@ -19,6 +19,7 @@ from lagscope.model.spec import Spec
 from lagscope.needs.finding import Finding
 from lagscope.regressors.design import Design
 from lagscope.regressors.groups import groups, joint_test
+from lagscope.regressors.transfer import coefficients
 
 CRITERIA = {"AIC": "aic", "AICc": "aicc", "BIC": "bic"}
 _LONG_CRITERION = 10_000
@@ -84,9 +85,10 @@ def terms(fit: Fit, design: Design, findings: Sequence[Finding], note: str = "")
 def _coefficients(fit: Fit, design: Design, findings: Sequence[Finding]) -> str:
     if not fit.names:
         return "<p>This model has no coefficients.</p>"
+    found = coefficients(fit, design)
     rows = [
         _tested([escape(name), estimate(value, error), estimate(error)], p_value)
-        for name, (value, error, _, p_value) in zip(fit.names, fit.coefficients.to_numpy(), strict=True)
+        for name, (value, error, _, p_value) in zip(found.index, found.to_numpy(), strict=True)
     ]
     bodies = ["".join(rows[: len(rows) - len(design.parts)])]
     owners = {term.name: finding.name for finding in findings for term in finding.terms}

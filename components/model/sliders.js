@@ -5,7 +5,7 @@ const ADDRESS = new URL("LIVE_PATH", performance.getEntriesByType("navigation")[
 // A fit is given this long before a newer position takes its place, and this long before the page takes it over.
 const OVERTAKE_MS = 250;
 const COMMIT_MS = 700;
-const [body, AHEAD, SEASONS] = [document.body.classList, "lagscope-ahead", "lagscope-seasons"];
+const [body, AHEAD] = [document.body.classList, "lagscope-ahead"];
 
 export default function ({ data, parentElement, setStateValue }) {
   const panel = (parentElement.panel ??= start(parentElement.appendChild(make("div", { className: "sliders" }))));
@@ -34,7 +34,8 @@ function start(panel) {
     socket?.close();
     [commitTimer, overtake].forEach(clearTimeout);
     commitTimer = null;
-    body.remove(AHEAD, SEASONS);
+    body.remove(AHEAD);
+    delete document.body.dataset.seasons;
   };
   panel.receive = (data, setStateValue) => {
     const isNews = JSON.stringify(data) !== JSON.stringify(page);
@@ -108,6 +109,8 @@ function start(panel) {
   const settle = () => (release(), commitTimer && commit());
   const on = (type, action) => addEventListener(type, action, { capture: true, signal: listening.signal });
   for (const type of ["pointerup", "touchend", "touchcancel"]) on(type, () => setTimeout(release));
+  // A finger that lands on a slider and then scrolls the page has not chosen anything.
+  on("pointercancel", () => held && move(held.name, held.from));
   on("keyup", () => ((isKeyDown = false), release()));
   // Whatever is done next, such as Undo or a change of page, comes after the move.
   on("pointerdown", ({ target }) => ((isKeyDown = false), panel.contains(target) || settle()));
@@ -124,7 +127,7 @@ function start(panel) {
       }
       cells.get(name).stand(slider);
     }
-    body.toggle(SEASONS, cells.has("m2"));
+    document.body.dataset.seasons = Object.values(page.sliders).at(-1).season + 1;
     note.textContent = page.note;
     if (note !== panel.lastChild) panel.append(note);
   }

@@ -122,10 +122,9 @@ def horizontal_rule(y: float, panel: int = 1, color: str = MUTED, dash: str = "d
     return {"type": "line", "line": {"color": color, "width": 1, "dash": dash}, **ends}
 
 
-def vertical_rule(x: Any, panel: int = 1, color: str = MUTED, dash: str = "dot") -> Json:
-    refs = on_panel(panel)
-    ends = {"xref": refs["xaxis"], "x0": x, "x1": x, "yref": f"{refs['yaxis']} domain", "y0": 0, "y1": 1}
-    return horizontal_rule(0, panel, color, dash) | ends
+def vertical_rule(x: Any, color: str = MUTED, dash: str = "dot") -> Json:
+    ends = {"xref": "x", "x0": x, "x1": x, "yref": "y domain", "y0": 0, "y1": 1}
+    return horizontal_rule(0, color=color, dash=dash) | ends
 
 
 def on_panel(panel: int) -> Json:

@@ -82,7 +82,7 @@ def order_map(result: Ranking, cells: Sequence[Candidate], factor: int, current:
     return Figure([heat, labels], layout, 320)
 
 
-def overlay_figure(series: TimeSeries, forecasts: dict[str, pd.DataFrame], height: int = 310) -> Figure:
+def overlay_figure(series: TimeSeries, forecasts: dict[str, pd.DataFrame]) -> Figure:
     """Each model's forecast and its 95% band."""
     traces = []
     for (name, table), (color, dash) in zip(forecasts.items(), _styles(), strict=False):
@@ -91,10 +91,10 @@ def overlay_figure(series: TimeSeries, forecasts: dict[str, pd.DataFrame], heigh
         opacity = 0.24 / max(len(forecasts), 2)
         traces += base.band(table.index, table["lower"], table["upper"], name, color, opacity, **quiet)
         traces.append(_path(table["forecast"], name, color, 2, dash) | group)
-    return _after_history(series, traces, max(map(len, forecasts.values())), height)
+    return _after_history(series, traces, max(map(len, forecasts.values())), height=310)
 
 
-def blend_figure(series: TimeSeries, blend: Blend, consensus: Consensus, height: int = 370) -> Figure:
+def blend_figure(series: TimeSeries, blend: Blend, consensus: Consensus) -> Figure:
     """The blend's fan over each family's forecast. The view keeps to the fan, however far a family strays."""
     table = consensus.table()
     traces = base.band(table.index, table["lower"], table["upper"], "95%")
@@ -106,7 +106,7 @@ def blend_figure(series: TimeSeries, blend: Blend, consensus: Consensus, height:
         options = {"legendgroup": "families", "showlegend": position == 0, "hovertemplate": hover}
         traces.append(_path(family.table()["forecast"], "Families", MUTED, 1) | options)
     traces.append(_path(table["forecast"], "Blend", FORECAST, 2.6))
-    figure = _after_history(series, traces, len(table), height)
+    figure = _after_history(series, traces, len(table), height=370)
     seen = pd.concat([_recent(series, len(table)), table["lower"], table["upper"]])
     margin = 0.1 * (seen.max() - seen.min())
     if margin > 0:
@@ -117,7 +117,7 @@ def blend_figure(series: TimeSeries, blend: Blend, consensus: Consensus, height:
     return figure
 
 
-def backtest_figure(result: Backtest, height: int = 320) -> Figure:
+def backtest_figure(result: Backtest) -> Figure:
     """On the left the forecasts against what happened; on the right the error by steps ahead."""
     series, schedule = result.series, result.schedule
     data = series.data.iloc[max(0, schedule.origins[0] - max(schedule.horizon, FEWEST_SHOWN // 2)) :]
@@ -154,7 +154,7 @@ def backtest_figure(result: Backtest, height: int = 320) -> Figure:
         "annotations": [base.panel_title(left), base.panel_title("Error by horizon", 2)],
         "legend": _LEGEND,
     }
-    return Figure(traces, layout, height)
+    return Figure(traces, layout)
 
 
 def _cell_text(cell: Candidate, delta: float) -> str:

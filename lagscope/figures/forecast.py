@@ -85,7 +85,7 @@ def _fan_layout(data: pd.Series) -> Json:
     }
 
 
-def scenario_figure(series: TimeSeries, comparison: Comparison, height: int = 380) -> Figure:
+def scenario_figure(series: TimeSeries, comparison: Comparison) -> Figure:
     """The forecasts above, and their differences from the baseline below."""
     forecasts, differences = comparison.forecasts, comparison.differences
     dates, data = forecasts.index, series.data.iloc[-max(len(forecasts) // 2, 2) :]
@@ -106,4 +106,4 @@ def scenario_figure(series: TimeSeries, comparison: Comparison, height: int = 38
         **base.panel_axes(2, time_axis(dates), base.axis("Difference", zeroline=True), up=(0, 0.32)),
         "hovermode": "x unified",
     }
-    return Figure(traces, layout, height)
+    return Figure(traces, layout, height=380)

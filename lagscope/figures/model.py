@@ -66,8 +66,10 @@ def overview_figure(
     ]
     largest = np.nanmax(np.abs([diagnosis.acf[1:], diagnosis.pacf[1:], diagnosis.band[1:]]))
     # In steps, so that bars are seen to shrink and grow on one scale.
-    reach = _LEAST_CORRELATION_RANGE * 2 ** np.ceil(np.log2(max(largest / _LEAST_CORRELATION_RANGE, 1)))
-    correlation = _STEADY | {"range": [-min(reach, 1), min(reach, 1)], "zeroline": True, "fixedrange": True}
+    reach = min(
+        _LEAST_CORRELATION_RANGE * 2 ** np.ceil(np.log2(max(largest / _LEAST_CORRELATION_RANGE, 1))), 1
+    )
+    correlation = _STEADY | {"range": [-reach, reach], "dtick": reach, "zeroline": True, "fixedrange": True}
     lags = (
         lag_axis(diagnosis.shown_lags, diagnosis.periods)
         | _STEADY
@@ -79,12 +81,13 @@ def overview_figure(
         **panel_axes(
             2,
             _STEADY | {"matches": "x"} | dates,
-            axis(f"Residual ({scale.partition('(')[0]})" if scale else "Residual", zeroline=True, **_STEADY),
+            axis(f"Residual ({scale.partition('(')[0]})" if scale else "Residual", **_around_zero(residuals)),
             up=_MIDDLE,
         ),
         **panel_axes(3, lags, axis("Residual ACF", **correlation), _LEFT, _BOTTOM),
         **panel_axes(4, lags, axis("Residual PACF", **correlation), _RIGHT, _BOTTOM),
-        "legend": {"x": 0, "xanchor": "left", "traceorder": "normal"},
+        # As groups, entries that need a second line keep their own widths, not the widest one's.
+        "legend": {"x": 0, "xanchor": "left", "traceorder": "grouped", "tracegroupgap": 0},
         "margin": _MARGIN,
     }
     return Figure(traces, layout, HEIGHT)
@@ -97,11 +100,19 @@ def unfitted_figure(series: TimeSeries) -> Figure:
     return Figure(history(data, "Actual"), layout | {"margin": _MARGIN, "showlegend": False}, HEIGHT)
 
 
+def _around_zero(residuals: pd.Series) -> Json:
+    """Three ticks, which a low panel has room for."""
+    largest = float(np.nanmax(np.abs(residuals.to_numpy()), initial=0)) or 1.0
+    step = float(f"{largest:.1g}")
+    reach = 1.12 * max(largest, step)
+    return _STEADY | {"range": [-reach, reach], "dtick": step, "zeroline": True, "fixedrange": True}
+
+
 def _preview(forecast: pd.DataFrame) -> list[Json]:
     dates = forecast.index
     style = {"mode": "lines+markers"} if len(dates) == 1 else {}
     return [
-        *base.band(dates, forecast["lower"], forecast["upper"], "95% interval", legendrank=1001),
+        *base.band(dates, forecast["lower"], forecast["upper"], "95%", legendrank=1001),
         base.line(dates, forecast["forecast"], "Forecast", base.FORECAST, 2) | style,
     ]
 
@@ -142,7 +153,9 @@ def _spike(diagnosis: Diagnosis, residuals: pd.Series) -> list[Json]:
     if diagnosis.spike is None or diagnosis.spike.date < residuals.index[0]:
         return []
     point = residuals.loc[[diagnosis.spike.date]]
-    return [base.markers(point.index, point, "Possible outlier", base.ALERT, 9, "circle-open", **on_panel(2))]
+    return [
+        base.markers(point.index, point, "Unusually large error", base.ALERT, 9, "circle-open", **on_panel(2))
+    ]
 
 
 def _correlations(values: Array, band: Array, name: str, panel: int) -> list[Json]:

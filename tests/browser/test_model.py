@@ -13,6 +13,7 @@ from lagscope.project.analysis import Analysis
 from lagscope.reading.examples import EXAMPLES
 from lagscope.reading.reader import Source
 from tests.browser.driver import SCREEN
+from tests.browser.layout import SCREENS, flaws, resize
 from tests.model.samples import AIRLINE, arma
 
 AIRLINE_MODEL = Spec.of((0, 1, 1), (0, 1, 1, 12), transform="log")
@@ -107,6 +108,29 @@ def test_a_finger_and_a_held_key_are_followed_too(with_model):
     with tab.rerun():
         tab.page.keyboard.up("ArrowRight")
     expect(tab.sidebar).to_contain_text("log SARIMA(2,1,1)(0,1,0)[12]")
+
+
+def test_a_finger_that_scrolls_from_a_slider_leaves_it_and_a_tap_moves_it(with_model):
+    tab = with_model(has_touch=True)
+    resize(tab.page, *SCREENS[0])
+    box, touch = tab.slider("q").bounding_box(), tab.page.context.new_cdp_session(tab.page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    with tab.rerun():
+        for kind, rise in (("touchStart", 0), ("touchMove", 30), ("touchMove", 60), ("touchMove", 90)):
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert tab.order("q") == 1
+    expect_model(tab, AIRLINE_MODEL.label)
+    with tab.rerun():
+        tab.slider("q").tap()
+    expect_model(tab, "log SARIMA(0,1,6)(0,1,1)[12]")
+
+
+def test_three_seasons_and_their_charts_fit_a_small_screen(with_model):
+    tab = with_model(Spec.of((0, 1, 1), [(0, 0, 0, 3), (0, 0, 0, 4), (0, 1, 1, 12)]))
+    resize(tab.page, 1024, 700)
+    expect(tab.plot()).to_be_in_viewport(ratio=1)
+    assert flaws(tab.page) == []
 
 
 def test_a_typed_period_without_a_fit_can_be_dragged_away_from(with_model):

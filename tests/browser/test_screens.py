@@ -1,26 +1,43 @@
+from itertools import cycle
+
 import pytest
 
+from tests.batch.stores import stores
 from tests.browser.layout import SCREENS, flaws, resize
 
 PAGES = ("Stationarity", "ACF / PACF", "Model", "Regressors", "Compare", "Forecast")
 
 
 def flaws_on_every_screen(page, name):
-    """The theme moves nothing, so each screen is seen in one. The last screen has the menu in view."""
+    """The theme changes with each screen, which redraws the charts. The last screen has the menu in view."""
     found = []
-    for width, height in SCREENS:
-        page.emulate_media(color_scheme="dark" if width < 1000 else "light")
+    for (width, height), theme in zip(SCREENS, cycle(("light", "dark"))):
+        page.emulate_media(color_scheme=theme)
         resize(page, width, height)
         found += [f"{name} at {width}: {flaw}" for flaw in flaws(page)]
     return found
 
 
-def test_every_page_can_be_read_on_every_screen(tab):
-    found = flaws_on_every_screen(tab.open().page, "The first page")
-    found += flaws_on_every_screen(tab.click("Airline passengers").page, "Data")
+def flaws_of_page(tab, name):
+    """Its further tabs are seen on the narrowest screen."""
+    found, tabs = [], tab.main.get_by_role("tab")
+    if tabs.count():
+        resize(tab.page, *SCREENS[0])
+        for inner in tabs.all()[::-1]:
+            with tab.rerun():
+                inner.click()
+            found += [f"{name}, {inner.inner_text()}: {flaw}" for flaw in flaws(tab.page)]
+    return found + flaws_on_every_screen(tab.page, name)
+
+
+def test_every_page_can_be_read_on_every_screen(tab, tmp_path):
+    found = flaws_of_page(tab.open(), "The first page")
+    found += flaws_of_page(tab.click("Airline passengers"), "Data")
     for name in PAGES:
-        found += flaws_on_every_screen(tab.go(name).page, name)
-    assert found == []
+        found += flaws_of_page(tab.go(name), name)
+    stores().to_csv(file := tmp_path / "shops.csv", index=False)
+    tab.go("Data").load(file).go("Every series").click("Forecast 4 series")
+    assert found + flaws_of_page(tab, "Every series") == []
 
 
 @pytest.mark.parametrize(

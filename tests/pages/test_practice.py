@@ -14,7 +14,7 @@ def test_a_chosen_process_is_simulated_and_a_bad_one_costs_nothing(open_page):
     app.session_state["practice"], app.session_state["practice_kind"] = True, "Chosen"
     app.run().text_input("practice_ar").set_value("1.2")
     submit(app)
-    assert "not stationary" in app.error[0].value
+    assert "not stationary" in app.get("form")[-1].error[0].value
     assert work.analysis.source.name == "airline.csv"
     app.text_input("practice_ar").set_value("0.5, 0.2")
     app.number_input("practice_seed").set_value(4)
