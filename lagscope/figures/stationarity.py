@@ -53,7 +53,7 @@ def periodogram_figure(spectrum: Periodogram, periods: tuple[Period, ...]) -> Fi
     bottom = max(top - _POWER_DECADES, np.log10(np.quantile(spectrum.power, 0.05) + 1e-30))
     layout = {
         "xaxis": axis("Period, in steps", type="log", dtick="D2", minorloglabels="complete"),
-        "yaxis": axis("Power (white noise has 1)", type="log", range=[bottom, top], dtick=1),
+        "yaxis": axis("Power (noise has 1)", type="log", range=[bottom, top], dtick=1),
         "showlegend": False,
     }
     return Figure(traces, layout, HEIGHT)

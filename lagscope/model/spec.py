@@ -234,11 +234,16 @@ class Spec:
         return "drift" if self.differences else "mean"
 
     @property
-    def label(self) -> str:
+    def short_label(self) -> str:
+        """Enough among models with one transform: (0,1,1)(0,1,1)[12]."""
         seasons = "".join(season.label for season in self.seasons if season.has_terms)
-        name = f"{'SARIMA' if seasons else 'ARIMA'}({_lag_label(self.ar)},{self.d},{_lag_label(self.ma)})"
         constant = f" with {self.constant_name}" if self.constant else ""
-        return f"{self.transform.label} {name}{seasons}{constant}".lstrip()
+        return f"({_lag_label(self.ar)},{self.d},{_lag_label(self.ma)}){seasons}{constant}"
+
+    @property
+    def label(self) -> str:
+        family = "SARIMA" if any(season.has_terms for season in self.seasons) else "ARIMA"
+        return f"{self.transform.label} {family}{self.short_label}".lstrip()
 
 
 def fields_of(orders: dict[str, Any], fields: dict[str, str]) -> dict[str, Any]:
