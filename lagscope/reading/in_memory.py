@@ -26,7 +26,7 @@ def as_series(y: SeriesLike) -> TimeSeries:
     if step is None or step.n < 1 or isinstance(step, pd.offsets.BusinessHour):
         data, step = regular(with_dates(data), notes)
     data = on_local_clock(data, step, notes)
-    calendar = calendar_of(step) if step else None
+    calendar = calendar_of(step)
     return TimeSeries(data, calendar.period if calendar else 1, tuple(notes), step)
 
 

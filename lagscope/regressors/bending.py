@@ -10,10 +10,11 @@ from lagscope.errors import DataError
 from lagscope.regressors.builtin import Columns
 from lagscope.regressors.days import days_off
 from lagscope.regressors.fading import Whitened, pilot_of
-from lagscope.regressors.periods import Periods, wall_clock
+from lagscope.regressors.periods import Periods
 from lagscope.regressors.plan import Column, Curve, Holidays, Split, Term
-from lagscope.regressors.term_columns import Part, is_flag
+from lagscope.regressors.term_columns import Part, is_flag, parts_of
 from lagscope.series.timeseries import TimeSeries
+from lagscope.series.zones import wall_clock
 
 # Named by their months, which holds on both sides of the equator.
 SEASONS = ("in Dec–Feb", "in Mar–May", "in Jun–Aug", "in Sep–Nov")
@@ -82,10 +83,7 @@ class Bend:
     def _curved(self, columns: Columns) -> Columns:
         if self.term.curve == "degrees":
             return _degrees(self.term.name, columns[self.term.name], self.threshold)
-        curves: tuple[Curve, ...] = (
-            ("linear", "square") if self.term.curve == "square" else (self.term.curve,)
-        )
-        parts = (Part(self.term.name, name, curve, 0) for name in self.names for curve in curves)
+        parts = parts_of(replace(self.term, lags=(0,)), self.names)
         return {part.name: part.take(columns[part.base], 0, len(columns[part.base])) for part in parts}
 
 

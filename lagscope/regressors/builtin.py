@@ -8,7 +8,7 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.regressors.days import days_off, easter_sundays, holidays_of, special_days, years_of
-from lagscope.regressors.periods import Days, Periods, wall_clock
+from lagscope.regressors.periods import Days, Periods
 from lagscope.regressors.plan import (
     Calendar,
     Column,
@@ -23,6 +23,7 @@ from lagscope.regressors.plan import (
     Term,
 )
 from lagscope.series.calendar import ONE_DAY, ONE_MONTH, WEEKDAYS, YEAR_DAYS
+from lagscope.series.zones import wall_clock
 
 # A temporary change keeps this share of its effect each step: Chen and Liu (1993).
 DECAY = 0.7

@@ -1,65 +1,37 @@
 """A file with one value a week, month, quarter or year, under a series with shorter steps."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from lagscope.regressors.periods import Periods, wall_clock
+from lagscope.regressors.periods import Periods
+from lagscope.series.calendar import DAY, Calendar
+from lagscope.series.spacing import infer_calendar
+from lagscope.series.zones import wall_clock, wall_stamps
 
+SPANS = {"weekly": "week", "monthly": "month", "quarterly": "quarter", "yearly": "year"}
 MID_MONTH = 15
 
 
-@dataclass(frozen=True)
-class Stride:
-    """Each value stands for so many `days` or `months`."""
-
-    name: str
-    days: int = 0
-    months: int = 0
-
-    @classmethod
-    def of(cls, dates: pd.Index, periods: Periods) -> "Stride | None":
-        """None unless the dates are regular, but for a few that are missing, and further apart than rows."""
-        dates = wall_clock(dates).unique().sort_values()
-        if len(dates) < 2 or not dates.is_normalized:
-            return None
-        days, months = np.diff(dates.to_period("D").asi8), np.diff(dates.to_period("M").asi8)
-        is_monthly = dates.is_month_start.all() or dates.is_month_end.all() or (dates.day == MID_MONTH).all()
-        for stride in STRIDES:
-            steps, length = (months, stride.months) if stride.months else (days, stride.days)
-            is_regular = (
-                np.median(steps) <= 1.5 * length and steps.min() == length and not (steps % length).any()
-            )
-            is_longer = 1.5 * periods.days_each < stride.days + 28 * stride.months
-            if is_regular and is_longer and (is_monthly or not stride.months):
-                return stride
+def coarser_calendar(dates: pd.Index, periods: Periods) -> Calendar | None:
+    """None unless the dates are regular, but for a few that are missing, and further apart than rows."""
+    dates = wall_clock(dates).unique().sort_values()
+    calendar = infer_calendar(wall_stamps(dates)) if dates.is_normalized else None
+    if calendar is None or calendar.name not in SPANS or calendar.length <= 1.5 * periods.days_each * DAY:
         return None
-
-    def spread(self, piece: pd.Series, periods: Periods) -> pd.Series:
-        """With a value for each row whose middle it covers. Rows under a day long share their day's."""
-        piece = piece.tz_localize(None).groupby(level=0).last()
-        starts, ends = self._edges(pd.DatetimeIndex(piece.index))
-        middles = wall_clock(periods.starts + (periods.ends - periods.starts).min() / 2)
-        dates = middles.normalize().unique() if periods.days_each <= 1 else middles
-        found = np.searchsorted(starts.to_numpy(), dates.to_numpy(), side="right") - 1
-        is_covered = (found >= 0) & (dates < ends[found])
-        return piece.iloc[found[is_covered]].set_axis(dates[is_covered])
-
-    def _edges(self, dates: pd.DatetimeIndex) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex]:
-        """A week is dated by its last day unless that is a Monday, as in a weekly series."""
-        if self.days:
-            starts = dates if dates[0].day_of_week == 0 else dates - pd.Timedelta(days=self.days - 1)
-            return starts, starts + pd.Timedelta(days=self.days)
-        months = dates.to_period("M")
-        if dates.is_month_end.all() or (self.months == 3 and (dates.month % 3 == 0).all()):
-            months = months - (self.months - 1)
-        return months.to_timestamp(), (months + self.months).to_timestamp()
+    is_monthly = dates.is_month_start.all() or dates.is_month_end.all() or (dates.day == MID_MONTH).all()
+    is_even = is_monthly if calendar.unit == "month" else dates.day_of_week.nunique() == 1
+    return calendar if is_even and np.median(np.diff(calendar.nearest(wall_stamps(dates)))) <= 1.5 else None
 
 
-STRIDES = (
-    Stride("week", days=7),
-    Stride("month", months=1),
-    Stride("quarter", months=3),
-    Stride("year", months=12),
-)
+def spread(piece: pd.Series, calendar: Calendar, periods: Periods) -> pd.Series:
+    """With a value for each row whose middle it covers. Rows under a day long share their day's."""
+    piece = piece.tz_localize(None).groupby(level=0).last()
+    given = pd.DatetimeIndex(piece.index)
+    if calendar.name == "quarterly" and (given.month % 3 == 0).all():  # Dated by their last month.
+        given += pd.offsets.MonthEnd(0)
+    starts, ends = calendar.spans(wall_stamps(given))
+    middles = wall_clock(periods.starts + (periods.ends - periods.starts).min() / 2)
+    dates = middles.normalize().unique() if periods.days_each <= 1 else middles
+    found = np.searchsorted(starts, dates.to_numpy(), side="right") - 1
+    is_covered = (found >= 0) & (dates < ends[found])
+    return piece.iloc[found[is_covered]].set_axis(dates[is_covered])

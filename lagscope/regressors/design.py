@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from lagscope.arrays import digest
 from lagscope.errors import DataError
 from lagscope.lazy import cached_property
 from lagscope.reading.reader import Reading
@@ -16,7 +15,7 @@ from lagscope.regressors.bending import Bend, is_bent
 from lagscope.regressors.builtin import Columns, columns_of
 from lagscope.regressors.days import unlisted_in
 from lagscope.regressors.fading import fading_parts, with_decays_estimated
-from lagscope.regressors.periods import Periods, describe, wall_clock
+from lagscope.regressors.periods import Periods, describe
 from lagscope.regressors.plan import (
     DISRUPTION,
     Column,
@@ -36,6 +35,7 @@ from lagscope.regressors.plan import (
 from lagscope.regressors.term_columns import Part, assemble, dummies, is_flag, lead_of, parts_of
 from lagscope.regressors.uploaded import NO_LEVEL, Values, values_of, with_gaps_filled
 from lagscope.series.timeseries import TimeSeries
+from lagscope.series.zones import wall_clock
 from lagscope.wording import named
 
 GIVEN_RULES = ("given", "extend", "off")
@@ -106,10 +106,6 @@ class Design:
             return None
         rows = range(self.periods.lead, len(self.periods))
         return assemble(self.parts, self.bases, self.periods, rows).set_axis(self.reading.series.data.index)
-
-    @cached_property
-    def digest(self) -> str:
-        return "" if self.matrix is None else digest(self.matrix)
 
     @property
     def country(self) -> Holidays | None:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from lagscope.arrays import Array
 from lagscope.lazy import cached_property
-from lagscope.series.calendar import DAILY, ONE_DAY, STAMP
+from lagscope.series.calendar import DAILY, ONE_DAY
 from lagscope.series.timeseries import TimeSeries, calendar_of, dates_beside
+from lagscope.series.zones import wall_clock, wall_stamps
 
 MOST_LISTED = 4
 
@@ -37,15 +38,11 @@ class Periods:
             stride = getattr(index, "step", 1)
             index = pd.RangeIndex(index[0] - lead * stride, index[-1] + (1 + horizon) * stride, stride)
             return cls(index, index, index + stride, lead, len(series))
-        parts = [
-            dates_beside(index[0], step, -lead),
-            pd.DatetimeIndex(index),
-            pd.DatetimeIndex(series.future_index(horizon)),
-        ]
-        if len({part.unit for part in parts}) > 1:
-            parts = [part.as_unit("us") for part in parts]
-        index = parts[0].append([*parts[1:]]).rename(index.name)
-        starts, ends = (calendar_of(step) or DAILY).spans(wall_clock(index).to_numpy(STAMP), week_dates)
+        parts = [dates_beside(index[0], step, -lead), index, series.future_index(horizon)]
+        if len({part.dtype for part in parts}) > 1:
+            parts = [pd.DatetimeIndex(part).as_unit("us") for part in parts]
+        index = parts[0].append(parts[1:]).rename(index.name)
+        starts, ends = (series.calendar or DAILY).spans(wall_stamps(index), week_dates)
         return cls(index, pd.DatetimeIndex(starts), pd.DatetimeIndex(ends), lead, len(series))
 
     def __len__(self) -> int:
@@ -97,12 +94,8 @@ class Periods:
         return pd.Index(pd.to_numeric(list(dates), errors="coerce"))
 
 
-def wall_clock(dates: pd.Index) -> pd.DatetimeIndex:
-    return pd.DatetimeIndex(dates).tz_localize(None)
-
-
 def is_weekly(step: pd.offsets.BaseOffset | None) -> bool:
-    return step is not None and (calendar_of(step) or DAILY).weekday is not None
+    return (calendar_of(step) or DAILY).weekday is not None
 
 
 def date_text(label: Any) -> str:

@@ -7,11 +7,12 @@ import pandas as pd
 
 from lagscope.errors import DataError
 from lagscope.regressors.future import Future
-from lagscope.regressors.periods import date_text, describe, wall_clock
+from lagscope.regressors.periods import date_text, describe
 from lagscope.regressors.plan import Change, Entry, Scenario
 from lagscope.regressors.term_columns import is_flag
 from lagscope.regressors.typed import typed_number
 from lagscope.regressors.uploaded import value_text
+from lagscope.series.zones import wall_clock
 
 BASELINE = "As planned"
 MOST_SCENARIOS = 6

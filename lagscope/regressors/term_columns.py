@@ -1,6 +1,7 @@
 """How a term becomes columns of the design matrix: dummies, then curves, then lags."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,7 +61,7 @@ def lead_of(plan: RegressorPlan) -> int:
     return max((lag for term in plan.terms for lag in term.lags), default=0)
 
 
-def parts_of(term: Term, bases: list[str]) -> list[Part]:
+def parts_of(term: Term, bases: Sequence[str]) -> list[Part]:
     curves: tuple[Curve, ...] = ("linear", "square") if term.curve == "square" else (term.curve,)
     return [
         Part(term.name, base, curve, lag)

@@ -10,9 +10,10 @@ from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.reading.reader import Columns, Reading, read_collection, read_columns
 from lagscope.reading.spelling.words import folded
-from lagscope.regressors.coarse import Stride
-from lagscope.regressors.periods import Periods, describe, wall_clock
+from lagscope.regressors.coarse import SPANS, coarser_calendar, spread
+from lagscope.regressors.periods import Periods, describe
 from lagscope.regressors.plan import Column, RegressorFile, RegressorPlan
+from lagscope.series.zones import wall_clock
 
 MAX_LEVELS = 60
 # The level of a text column where it is blank, once the user has said that blanks mean this.
@@ -113,12 +114,10 @@ def values_of(term: Column, plan: RegressorPlan, reading: Reading, periods: Peri
         goes_on |= bool((given >= periods.ends[periods.history.stop - 1]).any())
         # Where blanks mean none, a value belongs to its date alone. A lone row is like the file before it.
         if term.spread and term.gaps != "zero" and periods.is_dated:
-            stride = Stride.of(piece.index, periods) if len(piece) > 1 else stride
+            stride = coarser_calendar(piece.index, periods) if len(piece) > 1 else stride
             if stride:
-                piece = stride.spread(piece, periods)
-                notes.append(
-                    f"{file} has one value of “{term.name}” a {stride.name}, which holds for all of it."
-                )
+                piece, span = spread(piece, stride, periods), SPANS[stride.name]
+                notes.append(f"{file} has one value of “{term.name}” a {span}, which holds for all of it.")
             if piece.empty:
                 continue
         placed, is_combined = _placed(piece, term, periods, is_text=bool(levels))

@@ -1,6 +1,7 @@
 """Which calendar a set of dates follows."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -36,20 +37,9 @@ WEEKS_TO_TELL_OTHER_CLOSED_DAYS = 6
 WEEKS_TO_TELL_WITHOUT_GAPS = 3
 MONDAY_TO_SATURDAY = "1111110"
 CLOCK_DRIFT = 0.2
-_RARER = {
-    "twice-monthly": Calendar("half month"),
-    "half-yearly": Calendar("month", 6),
-    "every second": Calendar("microsecond", SECOND),
-}
-_UNITS = {
-    "second": _RARER["every second"],
-    "minute": FREQUENCIES["minutely"],
-    "hour": FREQUENCIES["hourly"],
-    "day": DAILY,
-    "week": FREQUENCIES["weekly"],
-    "month": FREQUENCIES["monthly"],
-    "year": FREQUENCIES["yearly"],
-}
+# The pandas alias for each word of a `Calendar.name` that is not among the FREQUENCIES.
+_ALIASES = {"twice-monthly": "SMS", "half-yearly": "6MS", "every second": "s"}
+_UNITS = {"second": "s", "minute": "min", "hour": "h", "day": "D", "week": "W", "month": "MS", "year": "YS"}
 _CLOCK_STEPS = np.array(
     [count * unit for unit in (SECOND, MINUTE) for count in (1, 2, 5, 10, 15, 20, 30)]
     + [count * HOUR for count in (1, 2, 3, 4, 6, 8, 12)]
@@ -97,17 +87,7 @@ def calendar_named(frequency: str, stamps: Stamps) -> Calendar:
     name = frequency.strip().lower()
     if name.endswith(WHILE_OPEN):
         return _while_open(calendar_named(name.removesuffix(WHILE_OPEN), stamps), stamps)
-    calendar = _from_name(name)
-    if calendar is None:
-        try:
-            calendar = Calendar.of(pd.tseries.frequencies.to_offset(frequency))
-        except (ValueError, OverflowError):
-            calendar = None
-    if calendar is None:
-        raise DataError(
-            f"{quoted(frequency)} is not a frequency. Use {', '.join(FREQUENCIES)}, "
-            "or a pandas alias such as 15min."
-        )
+    calendar = FREQUENCIES.get(name) or _by_alias(frequency, name)
     if calendar.weekday is not None and "-" not in frequency and len(stamps):
         weekday, share = _commonest(weekdays(stamps))
         if share >= MOSTLY:
@@ -124,12 +104,16 @@ def _while_open(grid: Calendar, stamps: Stamps) -> Calendar:
     return opening_hours(sorted_distinct(grid.dates(grid.holding(stamps)).view(np.int64)), grid) or grid
 
 
-def _from_name(name: str) -> Calendar | None:
-    """The reverse of `Calendar.name`."""
-    if found := re.fullmatch(r"every ([1-9]\d{0,3}) (second|minute|hour|day|week|month|year)s", name):
-        unit = _UNITS[found[2]]
-        return replace(unit, size=unit.size * int(found[1]))
-    return (FREQUENCIES | _RARER).get(name)
+def _by_alias(frequency: str, name: str) -> Calendar:
+    found = re.fullmatch(rf"every ([1-9]\d{{0,3}}) ({'|'.join(_UNITS)})s", name)
+    alias = found[1] + _UNITS[found[2]] if found else _ALIASES.get(name, frequency)
+    with suppress(ValueError, OverflowError):
+        if calendar := Calendar.of(pd.tseries.frequencies.to_offset(alias)):
+            return calendar
+    raise DataError(
+        f"{quoted(frequency)} is not a frequency. Use {', '.join(FREQUENCIES)}, "
+        "or a pandas alias such as 15min."
+    )
 
 
 def coarser_than(frequency: str) -> list[str]:

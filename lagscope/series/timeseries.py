@@ -42,24 +42,24 @@ class TimeSeries:
         return digest(self.data)
 
     @property
+    def calendar(self) -> Calendar | None:
+        return calendar_of(self.step)
+
+    @property
     def frequency(self) -> str:
         """In words: "monthly", "every 15 minutes", "undated"."""
         if self.step is None:
             return "undated"
-        calendar = calendar_of(self.step)
-        return calendar.name if calendar else self.step.freqstr
+        return self.calendar.name if self.calendar else self.step.freqstr
 
     @property
     def cycles(self) -> Cycles:
         """The calendar's day, week and year in steps, whether or not the series is that long."""
-        calendar = calendar_of(self.step) if self.step else None
-        return calendar.cycles if calendar else Cycles()
+        return self.calendar.cycles if self.calendar else Cycles()
 
     def label(self, date: pd.Timestamp | int) -> str:
         """One of the index's entries in words, as precise as the calendar."""
-        if self.step is None or not isinstance(date, pd.Timestamp):
-            return str(date)
-        return (calendar_of(self.step) or DAILY).label(date)
+        return (self.calendar or DAILY).label(date) if isinstance(date, pd.Timestamp) else str(date)
 
     def window(self, start: int, stop: int) -> "TimeSeries":
         """The rows from position `start` up to `stop`."""
@@ -83,16 +83,13 @@ class TimeSeries:
         """The model's step, from 0, at each future date. A change of the clocks skips or repeats some."""
         if not self._is_on_local_clock or (self.following is not None and horizon <= len(self.following)):
             return np.arange(horizon)
-        assert self.step is not None
-        calendar = calendar_of(self.step) or DAILY
         last, future = wall_stamps(self.data.index[-1:]), wall_stamps(self.future_index(horizon))
-        calendar = replace(calendar, anchor=int(last.view(np.int64)[0]))
+        calendar = replace(self.calendar or DAILY, anchor=int(last.view(np.int64)[0]))
         return np.maximum(calendar.nearest(future) - calendar.nearest(last) - 1, 0)
 
     @property
     def _is_on_local_clock(self) -> bool:
-        has_zone = getattr(self.data.index, "tz", None) is not None
-        return has_zone and self.step is not None and follows_clock(calendar_of(self.step))
+        return getattr(self.data.index, "tz", None) is not None and follows_clock(self.calendar)
 
     @cached_property
     def _futures(self) -> dict[int, pd.Index]:
@@ -107,8 +104,8 @@ def interpolated(values: Array) -> Array:
 
 
 @lru_cache(maxsize=64)
-def calendar_of(step: pd.offsets.BaseOffset) -> Calendar | None:
-    return step.hours if isinstance(step, OpenStep) else Calendar.of(step)
+def calendar_of(step: pd.offsets.BaseOffset | None) -> Calendar | None:
+    return step.hours if isinstance(step, OpenStep) else Calendar.of(step) if step else None
 
 
 def dates_beside(date: pd.Timestamp, step: pd.offsets.BaseOffset, count: int) -> pd.DatetimeIndex:

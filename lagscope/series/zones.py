@@ -8,8 +8,12 @@ import pandas as pd
 from lagscope.series.calendar import DAY, HOUR, STAMP, Calendar, Stamps
 
 
+def wall_clock(dates: pd.Index) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(dates).tz_localize(None)
+
+
 def wall_stamps(dates: pd.Index) -> Stamps:
-    return pd.DatetimeIndex(dates).tz_localize(None).to_numpy().astype(STAMP)
+    return wall_clock(dates).to_numpy().astype(STAMP)
 
 
 def follows_clock(calendar: Calendar | None) -> bool:

@@ -41,7 +41,7 @@ def test_shuffling_a_files_rows_or_columns_changes_nothing(freq):
     first, second = (
         design(reading(ar1(40), freq=freq), *terms, files=(file_of(t),)) for t in (table, shuffled)
     )
-    assert first.digest == second.digest
+    assert first.matrix.equals(second.matrix)
     assert (
         Future.of(first, 5)
         .forecast(fitted(first))
