@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from components import guard, jobs, text
+from components import guard, jobs, questions, text
 from components.batch.tables import fared
-from components.batch.view import analyses_of
+from components.batch.view import open_analyses
 from components.chart import chart
 from components.uploader import file_input
 from components.workspace import Workspace
@@ -81,7 +81,7 @@ def _update(work: Workspace, source: Source, answers: Answers = ()) -> None:
         return
     others = [Named(item.analysis, item.name) for item in work.others_of_file]
     carried = jobs.run("Updating the other series", others_carried_over, others, source, answers)
-    before = analyses_of(work)
+    before = open_analyses(work)
     work.open_all([Named(result.analysis, work.item.name), *carried])
     st.session_state[_UPDATE] = result, before, (result.analysis, *(each.analysis for each in carried))
 
@@ -93,13 +93,10 @@ def _dismiss() -> None:
 
 @st.dialog("A question about the newer file", width="medium", on_dismiss=_dismiss)
 def _ask(work: Workspace, doubt: Ambiguity, source: Source, answers: Answers) -> None:
-    st.write(text.markdown(doubt.question))
-    row = st.container(horizontal=True)
-    for number, answer in enumerate(doubt.answers):
-        if row.button(text.markdown(answer.label), key=f"update_answer_{number}"):
-            _dismiss()
-            guard.safely(_update)(work, source, (*answers, (doubt.option, answer.value)))
-            st.rerun()
+    if (value := questions.ask(doubt, "update_answer")) is not None:
+        _dismiss()
+        guard.safely(_update)(work, source, (*answers, (doubt.option, value)))
+        st.rerun()
 
 
 @st.dialog("The data is updated", width="medium", on_dismiss=_dismiss)

@@ -32,7 +32,7 @@ def recipe_of(analyses: Sequence[Analysis], place: DeltaGenerator | None = None)
     return jobs.run("Listing the series", _recipe, analyses[0], tuple(analyses[1:]), place=place)
 
 
-def analyses_of(work: Workspace) -> tuple[Analysis, ...]:
+def open_analyses(work: Workspace) -> tuple[Analysis, ...]:
     return work.analysis, *(item.analysis for item in work.others_of_file)
 
 
@@ -47,7 +47,7 @@ def settings(work: Workspace) -> Recipe:
             store=lambda method: work.set("model_for_all", method == _CURRENT),
             required=True,
         )
-        recipe = recipe_of(analyses_of(work))
+        recipe = recipe_of(open_analyses(work))
         controls.setting(
             st.number_input,
             "Steps ahead",

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from components import guard, jobs, text
+from components import guard, jobs, questions, text
 from components.data import guesses, pointing
 from components.data.changes import change
 from lagscope.caching import cached
@@ -16,7 +16,7 @@ _glimpse = cached(glimpse)
 
 def show(source: Source, options: ReadOptions, error: LagscopeError) -> None:
     if isinstance(error, Ambiguity):
-        _ask(error)
+        questions.ask(error, "answer", guard.safely(lambda value: change(**{error.option: value})))
     else:
         st.error(text.markdown(error), icon=":material/error:")
     found = None
@@ -30,13 +30,3 @@ def show(source: Source, options: ReadOptions, error: LagscopeError) -> None:
         if found and options.date != ():
             st.button("Read it without dates", on_click=guard.safely(change), kwargs={"date": ()})
     guesses.way_back()
-
-
-def _ask(doubt: Ambiguity) -> None:
-    st.info(text.markdown(doubt.question), icon=":material/help:")
-    row = st.container(horizontal=True)
-    for number, answer in enumerate(doubt.answers):
-        label = text.markdown(answer.label[0].upper() + answer.label[1:])
-        row.button(
-            label, key=f"answer_{number}", on_click=guard.safely(change), kwargs={doubt.option: answer.value}
-        )

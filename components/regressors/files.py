@@ -1,11 +1,12 @@
 """Uploaded regressors: their files, what they cover, and how they are matched."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from components import controls, text
+from components import controls, questions, text
 from components.chart import chart
 from components.forecast.results import wanted_horizon
 from components.regressors.state import term_setting
@@ -82,24 +83,20 @@ def _input(work: Workspace, label: str) -> None:
 
 
 def refusals(work: Workspace) -> None:
-    for position, (file, error) in enumerate(st.session_state.get(_REFUSED, {}).values()):
-        name = text.markdown(file.source.name)
+    """A question waits for its answer. An error is shown once."""
+    refused = st.session_state.get(_REFUSED, {})
+    for position, (name, (file, error)) in enumerate(list(refused.items())):
         if isinstance(error, Ambiguity):
-            st.info(f"{name}: {text.markdown(error.question)}")
-            row = st.container(horizontal=True)
-            for answer in error.answers:
-                answered = replace(file, options=replace(file.options, **{error.option: answer.value}))
-                row.button(
-                    text.markdown(answer.label),
-                    f"answer {position} {answer.value}",
-                    on_click=_add,
-                    args=(work, answered),
-                )
+            questions.ask(
+                error, f"answer {position}", partial(_answer, work, file, error.option), f"{name}: "
+            )
         else:
-            st.error(f"{name}: {text.markdown(error)}", icon=":material/error:")
-            st.session_state[_REFUSED] = {
-                k: v for k, v in st.session_state[_REFUSED].items() if k != file.source.name
-            }
+            st.error(text.markdown(f"{name}: {error}"), icon=":material/error:")
+            del refused[name]
+
+
+def _answer(work: Workspace, file: RegressorFile, option: str, value: str) -> None:
+    _add(work, replace(file, options=file.options.updated({option: value})))
 
 
 def _add(work: Workspace, file: RegressorFile) -> None:

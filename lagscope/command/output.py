@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from lagscope.batch.outcome import check_finite
-from lagscope.command.request import Request, answers, recipe_for, requested
+from lagscope.command.request import Request, recipe_for, requested
 from lagscope.command.terminal import say
 from lagscope.errors import DataError
 from lagscope.export.spreadsheets import dated, to_csv, to_excel
@@ -49,8 +49,8 @@ def write_all(options: Namespace) -> bool:
     try:
         request = requested(options)
         result = _every_series(request, options) if options.all else _one_series(request.analysis, options)
-    except Ambiguity as question:
-        raise DataError(answers(question)) from None
+    except Ambiguity as doubt:
+        raise DataError(f"{doubt.question} Add {doubt.remedies('--read {}={}')}.") from None
     except MissingFuture as missing:
         remedy = f"--horizon {missing.covered}, or " if missing.covered else ""
         raise DataError(

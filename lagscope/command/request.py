@@ -15,7 +15,7 @@ from lagscope.project.analysis import Analysis
 from lagscope.project.file import Named, analysis_of, is_project, load_all
 from lagscope.project.identity import PICKING, series_key, used_by, without_foreign_masks
 from lagscope.project.update import others_carried_over, update
-from lagscope.reading.reader import Ambiguity, ReadOptions, Source, load
+from lagscope.reading.reader import Ambiguity, Source, load
 from lagscope.reading.spelling.words import folded
 from lagscope.regressors import editing
 from lagscope.regressors.plan import Column, RegressorFile, RegressorPlan
@@ -46,7 +46,7 @@ def requested(options: Namespace) -> Request:
         raise DataError(f"--data is for a project, and {quoted(source.name)} is a data file. Leave it out.")
     else:
         request = Request(Analysis(source, forecast=ForecastOptions(method=None)), [], ())
-    analysis = replace(request.analysis, read_options=_read_options(request.analysis.read_options, options))
+    analysis = replace(request.analysis, read_options=request.analysis.read_options.updated(_given(options)))
     analysis = _with_model(analysis, options)
     wanted = {name: value for name in ("horizon", "mean") if (value := getattr(options, name))}
     wanted |= {} if options.floor is None else {"floor": options.floor}
@@ -85,7 +85,7 @@ def _of_project(source: Source, options: Namespace) -> Request:
     first, *others = load_all(source) if picks or options.all else [Named(analysis_of(source))]
     analysis, notes = _picked(first.analysis, others, picks), []
     if options.data:
-        newer, read = load(options.data), _read_options(analysis.read_options, options)
+        newer, read = load(options.data), analysis.read_options.updated(given)
         replies = tuple((name, getattr(read, name)) for name in given if name not in _ADJUSTMENTS)
         updated = update(analysis, newer, replies)
         analysis, notes = updated.analysis, [*filter(None, [updated.verdict]), *updated.notes]
@@ -97,7 +97,7 @@ def _picked(first: Analysis, others: list[Named], picks: dict[str, Any]) -> Anal
     """The project's own analysis of the series that is asked for, or else its first, without the masks."""
     if not picks:
         return first
-    options = ReadOptions.of(**vars(first.read_options) | picks)
+    options = first.read_options.updated(picks)
     before = used_by(first)
     used = used_by(replace(first, read_options=replace(options, masked=())))
     if not (before and used):
@@ -108,18 +108,9 @@ def _picked(first: Analysis, others: list[Named], picks: dict[str, Any]) -> Anal
     return replace(first, read_options=without_foreign_masks(options, used, before))
 
 
-def answers(question: Ambiguity) -> str:
-    remedies = (f"--read {question.option}={each.value} for {each.label}" for each in question.answers)
-    return f"{question.question} Add {' or '.join(remedies)}."
-
-
 def _given(options: Namespace) -> dict[str, Any]:
     given = {name: _typed(name, text) for name, text in options.read}
     return given | {name: value for name in ("value", "select") if (value := getattr(options, name))}
-
-
-def _read_options(saved: ReadOptions, options: Namespace) -> ReadOptions:
-    return ReadOptions.of(**vars(saved) | _given(options))
 
 
 def _typed(name: str, text: str) -> Any:
@@ -187,7 +178,7 @@ def _with_file(
         # Files from one source spell dates and numbers alike, so one answer serves them all.
         if (answer := getattr(analysis.read_options, question.option)) is None:
             raise
-        answered = replace(file, options=replace(file.options, **{question.option: answer}))
+        answered = replace(file, options=file.options.updated({question.option: answer}))
         return _with_file(plan, analysis, answered, every_column)
     if added.files == plan.files or not every_column:
         return added

@@ -15,7 +15,7 @@ from lagscope.project.analysis import Analysis, reading_of
 from lagscope.project.file import Named
 from lagscope.project.identity import used_by
 from lagscope.project.siblings import holds_many
-from lagscope.reading.options import Ambiguity, Answer, ReadOptions, Source
+from lagscope.reading.options import Ambiguity, ReadOptions, Source
 from lagscope.series.timeseries import TimeSeries
 from lagscope.wording import quoted
 
@@ -106,7 +106,7 @@ def _finding(name: str, wanted: str | None, source: Source, options: ReadOptions
     """With this guess of the reader's held at `wanted`, if the newer file would lead it to another."""
     if wanted is None or getattr(options, name) is not None:
         return options
-    held = ReadOptions.of(**vars(options) | {name: wanted})
+    held = options.updated({name: wanted})
     try:
         guessed = reading_of(source, options)
     except DataError:
@@ -118,7 +118,7 @@ def _finding(name: str, wanted: str | None, source: Source, options: ReadOptions
     if wanted in offered:
         return held
     if len(offered) > 1 and name != "sheet":
-        answers = tuple(Answer(other, other) for other in offered[:_MOST_ANSWERS])
+        answers = {other: other for other in offered[:_MOST_ANSWERS]}
         raise Ambiguity(f"{source.name} has no {quoted(wanted)}. Which takes its place?", name, answers)
     return options
 

@@ -95,30 +95,28 @@ class ReadOptions:
             ) from None
         return cls(**options)
 
-
-@dataclass(frozen=True)
-class Answer:
-    label: str
-    value: str
+    def updated(self, given: dict[str, Any]) -> "ReadOptions":
+        return self.of(**vars(self) | given)
 
 
 class Ambiguity(DataError):
-    """A file with several possible readings. Setting `option` to an answer's value settles it."""
+    """A file with several possible readings. `answers` says what each value of `option` would mean."""
 
-    def __init__(self, question: str, option: str, answers: tuple[Answer, ...]) -> None:
+    def __init__(self, question: str, option: str, answers: dict[str, str]) -> None:
         super().__init__(question, option, answers)
         self.question, self.option, self.answers = question, option, answers
 
+    def remedies(self, setting: str) -> str:
+        """`setting` is the format in which the caller writes an option and its value."""
+        pairs = self.answers.items()
+        return " or ".join(f"{setting.format(self.option, value)} for {meaning}" for value, meaning in pairs)
+
     def __str__(self) -> str:
-        remedies = " or ".join(
-            f"{self.option}={answer.value!r} for {answer.label}" for answer in self.answers
-        )
-        return f"{self.question} Pass {remedies}."
+        return f"{self.question} Pass {self.remedies('{}={!r}')}."
 
 
 def ask(options: ReadOptions, notes: list[str], finding: str, option: str, answers: dict[str, str]) -> None:
-    """A failed check. `answers` says what each value of the option means."""
+    """A failed check is a question, or a note if the reading is taken as it is."""
     if options.unsure == "ask":
-        listed = tuple(Answer(label, value) for value, label in answers.items())
-        raise Ambiguity(f"{finding} How should the file be read?", option, listed)
+        raise Ambiguity(f"{finding} How should the file be read?", option, answers)
     notes.append(finding)

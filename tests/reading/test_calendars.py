@@ -201,4 +201,4 @@ def test_a_mistyped_year_is_asked_about(step, answers):
     with pytest.raises(Ambiguity, match="5 Jan 2920") as asked:
         read_series(content)
     assert len(asked.value.answers) == answers
-    assert read_series(content, until=asked.value.answers[0].value).data.count() == 199
+    assert read_series(content, until=next(iter(asked.value.answers))).data.count() == 199

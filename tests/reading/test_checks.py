@@ -37,7 +37,7 @@ class TestEveryNumberIsAccountedFor:
 
     def test_values_wrapped_over_rows(self):
         text = "".join(line(*VALUES[n : n + 5], separator="  ") for n in range(0, 36, 5))
-        assert asked(text).answers[0].value == "wrapped"
+        assert next(iter(asked(text).answers)) == "wrapped"
         assert list(read_series(text.encode(), layout="wrapped").data) == VALUES
 
     def test_wrapped_rows_may_hold_one_value_or_two(self):
@@ -62,7 +62,7 @@ class TestEveryNumberIsAccountedFor:
 
     def test_twelve_columns_a_year_under_unknown_names(self):
         text = line("Year", *(f"kuu{letter}" for letter in "abcdefghijkl")) + grid()
-        assert asked(text).answers[0].value == "across"
+        assert next(iter(asked(text).answers)) == "across"
         assert_is_the_series(read_series(text.encode(), layout="across"))
 
     def test_unlike_rows_are_not_added(self):

@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lagscope.reading.cells.grid import distinct
-from lagscope.reading.options import Ambiguity, Answer, DateOrder
+from lagscope.reading.options import Ambiguity, DateOrder
 from lagscope.reading.spelling.patterns import Spelled, spell_date
 from lagscope.series.calendar import DAILY, DAY, ONE_DAY, STAMP, Flags, Integers, Stamps, weekdays
 from lagscope.series.spacing import coverage, infer_calendar
@@ -204,10 +204,8 @@ def _choose(
         running = [pattern for pattern in running if pattern != "ymd"]
     if len(running) > 1 and len(running[0]) == 3:
         example = _telling_row({pattern: readings[pattern] for pattern in running}, running[0])
-        answers = tuple(
-            Answer(f"{DAILY.label(readings[pattern].stamps[example])} ({ORDER_NAMES[pattern]})", pattern)
-            for pattern in running
-        )
+        meanings = {order: DAILY.label(readings[order].stamps[example]) for order in running}
+        answers = {order: f"{date} ({ORDER_NAMES[order]})" for order, date in meanings.items()}
         question = f"Which date is {quoted(texts[codes[example]])}? The column fits each of these."
         raise Ambiguity(question, "date_order", answers)
     pattern, dates = running[0], readings[running[0]]

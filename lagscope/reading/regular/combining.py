@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lagscope.arrays import Array
-from lagscope.reading.options import Ambiguity, Answer, EmptyPeriods, ReadOptions, Rule, ask
+from lagscope.reading.options import Ambiguity, EmptyPeriods, ReadOptions, Rule, ask
 from lagscope.reading.regular.repeats import Repeats, Rows
 from lagscope.series.calendar import DAY, FREQUENCIES, HOUR, WEEKDAYS, Calendar, Integers, Stamps
 from lagscope.series.limits import MAX_POINTS
@@ -168,12 +168,12 @@ def _ask_about_strays(stamps: Stamps, calendar: Calendar, options: ReadOptions) 
         far = np.flatnonzero(np.abs(np.diff(edge)) > min(reach, MAX_POINTS * calendar.length))
         if len(far) and not getattr(options, option):
             near, stray, end = pd.to_datetime(edge[[far[0], far[0] + 1, -1]], unit="us")
-            answers = [Answer("leaving it out", near.isoformat())]
+            answers = {near.isoformat(): "leaving it out"}
             if (moments[-1] - moments[0]) / calendar.length < MAX_POINTS:
-                answers.append(Answer("keeping it, with gaps between", end.isoformat()))
+                answers[end.isoformat()] = "keeping it, with gaps between"
             side = "start" if option == "since" else "end"
             others = f"The other dates {side} at {calendar.label(near)}."
-            raise Ambiguity(f"Is the date {calendar.label(stray)} mistyped? {others}", option, tuple(answers))
+            raise Ambiguity(f"Is the date {calendar.label(stray)} mistyped? {others}", option, answers)
 
 
 def _note_placement(

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lagscope.arrays import Array
 from lagscope.reading.cells.grid import distinct, matches, plain, sample
-from lagscope.reading.options import Ambiguity, Answer, DecimalMark, ReadOptions, ask
+from lagscope.reading.options import Ambiguity, DecimalMark, ReadOptions, ask
 from lagscope.reading.spelling.patterns import LONGEST_FIGURE, NUMBER, is_number, is_word
 from lagscope.reading.spelling.words import MISSING_MARK
 from lagscope.series.calendar import Flags, Integers
@@ -195,7 +195,7 @@ def _settle_doubt(mark: DecimalMark, example: str, texts: list[str], habits: Hab
     if mark == "," or not habits.has_local_dates:
         return mark
     meanings: dict[DecimalMark, str] = {",": "the point marks thousands", ".": "the point is decimal"}
-    answers = tuple(Answer(f"{_read_odd(example, d)[0]:.10g} ({meanings[d]})", d) for d in meanings)
+    answers = {str(d): f"{_read_odd(example, d)[0]:.10g} ({meanings[d]})" for d in meanings}
     raise Ambiguity(f"Which number is {quoted(example)}? The whole column fits both.", "decimal", answers)
 
 
