@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import streamlit as st
 
 from components import jobs, server
 from components.browsers import BROWSERS, Browser
-from components.shelf import Shelf, Shelved, Tried
+from components.shelf import Shelved, Tried
 from lagscope.errors import LagscopeError
 from lagscope.figures.series import name_of
 from lagscope.forecasting.pins import Pin
@@ -41,6 +42,7 @@ class Workspace:
     """Change it in widget callbacks, which run before the page, so that the whole page sees one state.
 
     `analysis` is what this tab shows. Another tab's change arrives with `sync`, at the start of a run.
+    `trail` has each model once, oldest first; after `fit`, the last is the current one.
     """
 
     def __init__(self, browser: Browser | None = None) -> None:
@@ -50,25 +52,13 @@ class Workspace:
         # The last input on the live sliders that this tab has taken in. From the clock, so that a new
         # session is never behind a page that outlived the old one.
         self.turn = time.time_ns() // 10**6
-        self._show(next(iter(self.shelf.recent), Shelved()))
-
-    @property
-    def shelf(self) -> Shelf:
-        return self.browser.shelf
-
-    @property
-    def analysis(self) -> Analysis:
-        return self._analysis
+        self.shelf = self.browser.shelf
+        self._show()
 
     @property
     def others_of_file(self) -> list[Shelved]:
         """The other analyses of the open file, the one last used first."""
         return [item for item in self.shelf.of_file(self.analysis.source) if item is not self.item]
-
-    @property
-    def trail(self) -> tuple[Tried, ...]:
-        """Oldest first, each model once; after `fit`, the last is the current one."""
-        return self._trail
 
     @property
     def revision(self) -> str:
@@ -78,14 +68,11 @@ class Workspace:
     def sync(self) -> None:
         if self.item.is_closed:
             self.notices.append(f"{quoted(self.item.title)} was closed in another tab, or had to make room.")
-        if self.item.is_closed or self.analysis.source is None:
-            self._show(next(iter(self.shelf.recent), Shelved()))
-        else:
-            self._show(self.item)
+        self._show(None if self.item.is_closed or self.analysis.source is None else self.item)
 
-    def load(self, source: Source, options: ReadOptions | None = None, force: bool = False) -> None:
+    def load(self, source: Source, force: bool = False) -> None:
         """Open a data or project file. Unless forced, an unreadable one raises and displaces no good one."""
-        analyses = _analyses_of(source) if options is None else (Named(Analysis(source, options)),)
+        analyses = jobs.run("Opening the project", analyses_of, source)
         before, known = self.item, self.shelf.items
         could_be_read = _problem(self.analysis) is None
         # Taken before it is read, so that leaving the page during a slow read does not lose the upload.
@@ -116,7 +103,7 @@ class Workspace:
     def close(self, item: Shelved) -> None:
         self.shelf.set_closed(item, True)
         if item is self.item:
-            self._show(next(iter(self.shelf.recent), Shelved()))
+            self._show()
 
     def reopen(self, item: Shelved) -> None:
         """Show it, closed or not, if the shelf still has it."""
@@ -138,18 +125,17 @@ class Workspace:
             first.came_from = self.item.id
         return first
 
-    def _show(self, item: Shelved) -> None:
+    def _show(self, item: Shelved | None = None) -> None:
+        """Without an item, the one last used."""
         with self.shelf.lock:
-            self.item, self._analysis, self._trail = item, item.analysis, item.trail
+            item = item or next(iter(self.shelf.recent), Shelved())
+            self.item, self.analysis, self.trail = item, item.analysis, item.trail
             self.shelf.shown[self] = item
         self._has_changed = self.is_draft = False
 
     def get(self, path: str) -> Any:
         """A value of the analysis, such as "forecast.horizon"."""
-        value = self.analysis
-        for name in path.split("."):
-            value = getattr(value, name)
-        return value
+        return attrgetter(path)(self.analysis)
 
     def set(self, path: str, value: Any) -> None:
         """Reading options that pick another series of the file lead to that series' own analysis."""
@@ -209,7 +195,7 @@ class Workspace:
 
     def _go_to_series(self, wanted: Analysis) -> bool:
         """False if `wanted` only reads the open series in another way."""
-        before, used, options = _used(self.analysis), _used(wanted), wanted.read_options
+        before, used, options = used_by(self.analysis), used_by(wanted), wanted.read_options
         if before is None:
             return False
         if used is None:
@@ -218,7 +204,7 @@ class Workspace:
         if series_key(used) == series_key(before):
             return False
         for item in self.others_of_file:
-            item.used = item.used or _used(item.analysis)
+            item.used = item.used or used_by(item.analysis)
             if item.used and series_key(item.used) == series_key(used):
                 self.switch(item)
                 return True
@@ -292,7 +278,7 @@ class Workspace:
         with self.shelf.lock:
             if analysis is self.analysis and not self.is_draft:
                 item.add_to_trail(analysis.read_options, Tried.of(fit, plan))
-                self._trail = item.trails[analysis.read_options]
+                self.trail = item.trails[analysis.read_options]
         return fit
 
     def fit_of(self, spec: Spec, plan: RegressorPlan) -> Fit:
@@ -327,11 +313,8 @@ def _launch_source(name: str) -> Source:
     return Source(Path(name).name, Path(name).read_bytes())
 
 
-def _analyses_of(source: Source) -> tuple[Named, ...]:
-    return jobs.run("Opening the project", analyses_of, source)
-
-
-def _used(analysis: Analysis) -> ReadOptions | None:
+def used_by(analysis: Analysis) -> ReadOptions | None:
+    """`identity.used_by`, with progress while the file is read."""
     return None if _problem(analysis) else _reading(analysis).used
 
 

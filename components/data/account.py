@@ -8,6 +8,7 @@ from components.data.changes import change
 from lagscope.reading.examples import example_of
 from lagscope.reading.reader import Reading, Source
 from lagscope.series.timeseries import TimeSeries
+from lagscope.wording import counted
 
 PREVIEW_ROWS = 2000
 PREVIEW_COLUMNS = 30
@@ -23,10 +24,8 @@ def verdict(series: TimeSeries) -> None:
     span = "without dates" if series.step is None else f"{series.frequency}, from {first} to {last}"
     gaps = f"{len(data) - count:,} missing" if count < len(data) else "none missing"
     caution = " That is too few for most models." if count < FEW_VALUES else ""
-    st.markdown(
-        f"**{text.markdown(data.name)}**: {count:,} value{'s' * (count > 1)}, {span}, with {gaps}.{caution}",
-        width="stretch",
-    )
+    facts = f"{counted(count, 'value')}, {span}, with {gaps}.{caution}"
+    st.markdown(f"**{text.markdown(data.name)}**: {facts}", width="stretch")
 
 
 def notes(source: Source, reading: Reading) -> None:

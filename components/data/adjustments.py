@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import controls, guard, text
 from components.data.changes import change, choice, option
-from components.data.guesses import RULES, or_none
+from components.data.guesses import RULES
 from lagscope.errors import DataError
 from lagscope.reading.reader import Reading
 from lagscope.series.calendar import FREQUENCIES
@@ -33,14 +33,7 @@ def _trim(reading: Reading) -> None:
     )
     with st.container(horizontal=True):
         for label, name, end in zip(("From", "To"), ("since", "until"), _ends(reading), strict=True):
-            option(
-                st.text_input,
-                label,
-                name,
-                shown=getattr(reading.used, name) or "",
-                convert=or_none,
-                placeholder=end,
-            )
+            option(st.text_input, label, name, shown=getattr(reading.used, name) or "", placeholder=end)
 
 
 def _resample(reading: Reading) -> None:

@@ -8,9 +8,8 @@ from typing import Any
 import streamlit as st
 
 from components import controls, jobs, workspace
-from lagscope.errors import DataError
 from lagscope.project.analysis import reading_of
-from lagscope.reading.reader import Ambiguity, Reading, ReadOptions
+from lagscope.reading.reader import Ambiguity, ReadOptions
 
 _COLUMNS = ("date", "value", "series_by", "select")
 _PLACES = ("since", "until", "masked", "resample")
@@ -35,54 +34,32 @@ def change(is_step: bool = False, **fields: Any) -> None:
     source, before = work.analysis.source, work.analysis.read_options
     # A sheet that comes with other fields is the one on show, and only keeps them from choosing another.
     before = ReadOptions() if fields.keys() == {"sheet"} else before
-    reading = _reading(work.analysis.read_options)
-    changed = [name for name in fields if fields[name] != getattr(reading.used if reading else before, name)]
+    used = workspace.used_by(work.analysis)
+    changed = [name for name in fields if fields[name] != getattr(used or before, name)]
     stale = {name: getattr(ReadOptions(), name) for field in changed for name in _OUTDATED.get(field, ())}
     options = replace(before, **stale | fields)
-    if reading and not is_step:
+    if used and not is_step:
         with suppress(Ambiguity):
             jobs.run("Reading the file", reading_of, source, options)
     work.set("read_options", options)
 
 
 def option(
-    widget: Callable[..., Any],
-    label: str,
-    name: str,
-    *args: Any,
-    shown: Any,
-    convert: Callable[[Any], Any] = lambda value: value,
-    **settings: Any,
+    widget: Callable[..., Any], label: str, name: str, *args: Any, shown: Any, **settings: Any
 ) -> None:
-    """A widget for one option, marked while that is still the reader's guess."""
-    is_guess = getattr(workspace.current().analysis.read_options, name) is None and shown not in (None, "")
-    controls.bind(
-        widget,
-        controls.marked(label, is_guess),
-        *args,
-        key=f"read_{name}",
-        value=shown,
-        store=lambda new: change(**{name: convert(new)}),
-        **settings,
-    )
+    """A widget for one option, marked while that is still the reader's guess. An empty box leaves it open."""
+    chosen = workspace.current().analysis.read_options
+
+    def store(new: Any) -> None:
+        given = new.strip() or None if widget is st.text_input else new
+        change(**{name: getattr(chosen.updated({name: given}), name)})
+
+    label = controls.marked(label, getattr(chosen, name) is None and shown not in (None, ""))
+    controls.bind(widget, label, *args, key=f"read_{name}", value=shown, store=store, **settings)
 
 
 def choice(label: str, name: str, words: Mapping[Any, str], shown: Any, **settings: Any) -> None:
     """A select box of the values in `words`, and of the one shown if it is not among them."""
     values = list(dict.fromkeys([*words, shown] if shown is not None else words))
-    option(
-        st.selectbox,
-        label,
-        name,
-        values,
-        shown=shown,
-        format_func=lambda value: words.get(value, value),
-        **settings,
-    )
-
-
-def _reading(options: ReadOptions) -> Reading | None:
-    try:
-        return jobs.run("Reading the file", reading_of, workspace.current().analysis.source, options)
-    except DataError:
-        return None
+    settings = {"placeholder": "Automatic", "format_func": lambda value: words.get(value, value)} | settings
+    option(st.selectbox, label, name, values, shown=shown, **settings)

@@ -18,6 +18,7 @@ RULES = {
     "last": "Take the last",
     "count": "Count",
 }
+_DATE_ORDERS = {order: name.capitalize() for order, name in ORDER_NAMES.items()}
 _DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _EMPTY = {"gaps": "Are gaps", "zeros": "Are zero", "unsold": "Are zero, over the whole file's dates"}
 _LAYOUTS = {
@@ -57,33 +58,19 @@ def main_guesses(reading: Reading) -> None:
         if len(reading.series_names) > 1:
             choice("Series", "select", _as_they_are((*reading.series_names, TOTAL)), used.select)
         choice("Value", "value", _as_they_are(reading.value_names), used.value)
-        option(
-            st.multiselect,
-            "Dates",
-            "date",
-            reading.headings,
-            shown=list(used.date or ()),
-            convert=tuple,
-            placeholder="None",
-            help="One column, or several: year and month, or date and time.",
-        )
-        choice(
-            "Frequency",
-            "frequency",
-            _capitalised([*FREQUENCIES, f"hourly{WHILE_OPEN}", *filter(None, [used.frequency])]),
-            used.frequency,
-            placeholder="Not known",
-        )
+        explanation = "One column, or several: year and month, or date and time."
+        _columns("Dates", "date", reading, placeholder="None", help=explanation)
+        frequencies = [*FREQUENCIES, f"hourly{WHILE_OPEN}", *filter(None, [used.frequency])]
+        words = {name: name.capitalize() for name in frequencies}
+        choice("Frequency", "frequency", words, used.frequency, placeholder="Not known")
         if reading.series.step is None or used.start:
-            explanation = "The date of the first row: 2020, 2020 Q1, 2020-01 or 2020-01-15."
             option(
                 st.text_input,
                 "Start",
                 "start",
                 shown=used.start or "",
-                convert=or_none,
                 placeholder="such as 2020-01",
-                help=explanation,
+                help="The date of the first row: 2020, 2020 Q1, 2020-01 or 2020-01-15.",
             )
 
 
@@ -100,15 +87,7 @@ def repeats(reading: Reading) -> None:
         )
         explanation = "A gap is unknown, and the model works around it. Choose zero if nothing happened then."
         choice("Periods without a value", "empty", _EMPTY, reading.used.empty, help=explanation)
-        option(
-            st.multiselect,
-            "Series are told apart by",
-            "series_by",
-            reading.headings,
-            shown=list(reading.used.series_by or ()),
-            convert=tuple,
-            placeholder="There is one series",
-        )
+        _columns("Series are told apart by", "series_by", reading, placeholder="There is one series")
         codes = [f"{code:g}" for code in reading.used.missing_codes or ()]
         option(
             st.multiselect,
@@ -116,7 +95,6 @@ def repeats(reading: Reading) -> None:
             "missing_codes",
             list(dict.fromkeys([*codes, *(f"{suspect.code:g}" for suspect in reading.suspects), "0"])),
             shown=codes,
-            convert=lambda typed: ReadOptions.of(missing_codes=typed).missing_codes,
             accept_new_options=True,
             placeholder="Type a number",
         )
@@ -138,26 +116,14 @@ def spelling(used: ReadOptions, is_text: bool) -> None:
         option(
             st.number_input, "Last row", "last_row", 1, shown=used.last_row, step=1, placeholder="Automatic"
         )
-        choice("Layout", "layout", _LAYOUTS, used.layout, placeholder="Automatic")
-        choice("Numbers with odd marks", "odd_cells", _ODD_CELLS, used.odd_cells, placeholder="Automatic")
+        choice("Layout", "layout", _LAYOUTS, used.layout)
+        choice("Numbers with odd marks", "odd_cells", _ODD_CELLS, used.odd_cells)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choice(
-            "Date order",
-            "date_order",
-            _capitalised_words(ORDER_NAMES),
-            used.date_order,
-            placeholder="Automatic",
-        )
-        choice("Decimal mark", "decimal", _DECIMALS, used.decimal, placeholder="Automatic")
+        choice("Date order", "date_order", _DATE_ORDERS, used.date_order)
+        choice("Decimal mark", "decimal", _DECIMALS, used.decimal)
         if is_text:
-            choice(
-                "Separator",
-                "separator",
-                _SEPARATORS,
-                used.separator,
-                placeholder="Automatic",
-            )
-            choice("Encoding", "encoding", _ENCODINGS, used.encoding, placeholder="Automatic")
+            choice("Separator", "separator", _SEPARATORS, used.separator)
+            choice("Encoding", "encoding", _ENCODINGS, used.encoding)
 
 
 def sheet(sheets: tuple[str, ...], shown: str | None) -> None:
@@ -177,17 +143,10 @@ def way_back() -> None:
         )
 
 
-def or_none(typed: str) -> str | None:
-    return typed.strip() or None
+def _columns(label: str, name: str, reading: Reading, **settings: str) -> None:
+    shown = list(getattr(reading.used, name) or ())
+    option(st.multiselect, label, name, reading.headings, shown=shown, **settings)
 
 
 def _as_they_are(names: tuple[str, ...]) -> dict[str, str]:
     return {name: name for name in names}
-
-
-def _capitalised(names: list[str]) -> dict[str, str]:
-    return {name: name.capitalize() for name in names}
-
-
-def _capitalised_words(words: dict[str, str]) -> dict[str, str]:
-    return {value: name.capitalize() for value, name in words.items()}

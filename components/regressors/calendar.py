@@ -7,7 +7,7 @@ import streamlit as st
 
 from components import controls, jobs
 from components.model import needs
-from components.regressors.state import SEASON, put, remove, term_setting
+from components.regressors.state import SEASON, optional_setting, put, remove, term_setting
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import LagscopeError
@@ -78,15 +78,7 @@ def _holidays(term: Holidays | None, periods: Periods, found: str | None) -> Non
         if term is None:
             return
         if regions := regions_of(term.country):
-            controls.bind(
-                st.selectbox,
-                "Region",
-                [_NONE, *regions],
-                key=f"region of {term.name}",
-                value=term.region or _NONE,
-                store=lambda region: put(replace(term, region=region or None)),
-                format_func=lambda code: regions.get(code, "Nationwide"),
-            )
+            optional_setting("Region", term, "region", {_NONE: "Nationwide"} | regions)
         term_setting(st.number_input, "Days before", term, "before", 0, MAX_WINDOW, width=120)
         term_setting(st.number_input, "Days after", term, "after", 0, MAX_WINDOW, width=120)
     with st.container(horizontal=True):
@@ -103,7 +95,7 @@ def _paydays(term: Paydays) -> None:
         else:
             remove(term.name)
 
-    chosen: list[int | str] = [*term.days, *[LAST_WORKING_DAY] * term.last_working_day]
+    chosen: list[int | str] = [*term.days, LAST_WORKING_DAY] if term.last_working_day else [*term.days]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.bind(
             st.multiselect,

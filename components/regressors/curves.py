@@ -1,12 +1,9 @@
 """A regressor's curve, and whether its effect differs by date."""
 
-from dataclasses import replace
-
 import numpy as np
 import streamlit as st
 
-from components import controls
-from components.regressors.state import number_setting, put, term_setting
+from components.regressors.state import number_setting, optional_setting, term_setting
 from components.workspace import Workspace
 from lagscope.errors import LagscopeError
 from lagscope.regressors.bending import curves_for, splits_for
@@ -19,7 +16,6 @@ CURVES = {
     "log": "Its log",
     "degrees": "Heating and cooling",
 }
-_SAME = "nothing"
 
 
 def show(work: Workspace, term: Term) -> None:
@@ -38,14 +34,6 @@ def show(work: Workspace, term: Term) -> None:
         usual = design.bases[term.name][term.name] if design else np.ones(1)
         number_setting("Threshold", term, "threshold", usual, placeholder=fitted)
     if splits := list(dict.fromkeys([*splits_for(Periods.of(work.series)), *filter(None, [term.by])])):
-        controls.bind(
-            st.selectbox,
-            "Differs by",
-            [_SAME, *splits],
-            key=f"by of {term.name}",
-            value=term.by or _SAME,
-            store=lambda by: put(replace(term, by=next((each for each in splits if each == by), None))),
-            format_func=str.capitalize,
-            width=160,
-            help="Days off are weekends, and the holidays of a country chosen on the Calendar tab.",
-        )
+        words = {"": "Nothing"} | {split: split.capitalize() for split in splits}
+        explanation = "Days off are weekends, and the holidays of a country chosen on the Calendar tab."
+        optional_setting("Differs by", term, "by", words, width=160, help=explanation)

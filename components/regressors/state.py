@@ -35,6 +35,10 @@ def put(*terms: Term) -> None:
     work.set("plan", work.analysis.plan.with_terms(*terms))
 
 
+def _put_field(term: Term, field: str, value: Any) -> None:
+    put(replace(term, **{field: value}))
+
+
 def remove(*names: str) -> None:
     work = workspace.current()
     work.set("plan", work.analysis.plan.without(*names))
@@ -48,19 +52,33 @@ def term_setting(
     def store(new: Any) -> None:
         if isinstance(new, list):
             new = tuple(sorted(new or getattr(type(term), field)))
-        put(replace(term, **{field: new}))
+        _put_field(term, field, new)
 
     value = getattr(term, field)
     shown = list(value) if isinstance(value, tuple) else value
     controls.bind(widget, label, *args, key=f"{field} of {term.name}", value=shown, store=store, **options)
 
 
+def optional_setting(label: str, term: Term, field: str, words: dict[str, str], **options: Any) -> None:
+    """`words` has None under "": Escape would empty a select box that can be empty."""
+    controls.bind(
+        st.selectbox,
+        label,
+        list(words),
+        key=f"{field} of {term.name}",
+        value=getattr(term, field) or "",
+        store=lambda new: _put_field(term, field, new or None),
+        format_func=words.get,
+        **options,
+    )
+
+
 def number_setting(label: str, term: Term, field: str, usual: Array, **options: Any) -> None:
     """A box for text, since a browser's box for numbers drops the comma of 7,25. Emptied, the default."""
 
     def store(new: str) -> None:
-        value: Any = typed_number(term.name, new, usual) if new.strip() else getattr(type(term), field)
-        put(replace(term, **{field: value}))
+        value = typed_number(term.name, new, usual) if new.strip() else getattr(type(term), field)
+        _put_field(term, field, value)
 
     shown = "" if (value := getattr(term, field)) is None else value_text(value)
     key = f"{field} of {term.name}, typed"

@@ -1,5 +1,5 @@
 from components.batch.tables import open_series
-from components.batch.view import analyses_of
+from components.batch.view import open_analyses
 from lagscope.batch.recipe import Recipe
 from lagscope.reading.reader import ReadOptions
 from tests.batch.stores import products, source, stores
@@ -25,7 +25,7 @@ def test_a_row_opens_the_analysis_that_its_series_already_has(open_page):
     work = open_page("every_series", source(products())).session_state["workspace"]
 
     def opened(name):
-        first, *others = analyses_of(work)
+        first, *others = open_analyses(work)
         open_series(work, Recipe.saved(first, others), name)
         return work.item
 

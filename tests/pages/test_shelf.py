@@ -56,7 +56,7 @@ def test_a_tab_that_is_behind_changes_nothing_and_says_so(open_page):
 def test_each_series_of_a_file_has_one_analysis_and_one_copy_of_the_bytes(open_page):
     work = workspace(open_page("data", source(stores()), forecast=ForecastOptions(5)))
     north = work.analysis
-    work.load(source(stores()), ReadOptions(select="east"))
+    work.open(Analysis(source(stores()), ReadOptions(select="east")))
     assert work.analysis.source.content is north.source.content
     for name in ("north", "east", "north"):
         work.set("read_options.select", name)
