@@ -14,7 +14,6 @@ from lagscope.batch.recipe import Recipe, name_in_batch
 from lagscope.batch.result import Batch
 from lagscope.batch.review import review
 from lagscope.caching import cached
-from lagscope.export.spreadsheets import to_csv
 from lagscope.figures.sparkline import forecast_sparkline
 from lagscope.project.analysis import Analysis
 
@@ -85,10 +84,10 @@ def _shown(batch: Batch) -> pd.DataFrame:
 
 
 def totals(batch: Batch) -> None:
-    style, level = f"%{batch.style}", f"{batch.level:g}%"
+    level = f"{batch.level:g}%"
     headings = {"next": "Next", "total": "Total", "lower": f"Lower {level}", "upper": f"Upper {level}"}
-    figures = {name: column.NumberColumn(heading, format=style) for name, heading in headings.items()}
-    _show(batch.totals, {"by": "By", "label": "Label", "series": "Series", **figures}, "batch_totals")
+    config = {"by": "By", "label": "Label", "series": "Series", **_figures(batch, headings)}
+    _show(batch.totals, config, "batch_totals")
     st.caption(f"{batch.about_totals} The workbook has them by date too.")
 
 
@@ -100,12 +99,18 @@ def fared(before: Sequence[Analysis], after: Sequence[Analysis]) -> None:
         result = jobs.run("Checking the old forecasts", _review, batch, new, place=place)
         st.markdown(f"**{text.markdown(result.verdict)}**")
         if len(table := result.table):
-            style = f"%{batch.style}"
-            headings = {"actual": "Actual", "forecast": "Forecast", "error": "Mean miss a step"}
-            figures = {name: column.NumberColumn(heading, format=style) for name, heading in headings.items()}
+            figures = _figures(
+                batch, {"actual": "Actual", "forecast": "Forecast", "error": "Mean miss a step"}
+            )
             config = {"series": "Series", **figures, "held": "In the interval", "steps": "Of steps"}
             _show(table, config, "batch_review", _REVIEWED_ROWS)
-            download("Download this table", lambda: to_csv(table), new.shared, "last-forecast.csv")
+            download("Download this table", lambda: table, new.shared, "last-forecast.csv")
+
+
+def _figures(batch: Batch, headings: dict[str, str]) -> dict[str, Any]:
+    return {
+        name: column.NumberColumn(heading, format=f"%{batch.style}") for name, heading in headings.items()
+    }
 
 
 def _show(table: pd.DataFrame, config: dict[str, Any], key: str, most_rows: int = _MOST_ROWS) -> None:

@@ -17,7 +17,7 @@ from lagscope.batch.running import run, with_tuned
 from lagscope.caching import cached
 from lagscope.export.batch import all_forecasts, batch_workbook
 from lagscope.export.report.batch import report
-from lagscope.export.spreadsheets import MAX_SHEET_ROWS, to_csv
+from lagscope.export.spreadsheets import MAX_SHEET_ROWS
 from lagscope.forecasting.outlook import usual_horizon
 from lagscope.model.forecast import MAX_HORIZON
 from lagscope.project.analysis import Analysis
@@ -93,12 +93,9 @@ def verdict(recipe: Recipe, batch: Batch) -> None:
                 lambda: batch_workbook(recipe, batch),
                 recipe.shared,
                 "forecasts.xlsx",
-                icon=":material/download:",
                 type="primary",
                 help="Every forecast, this table and the totals.",
             )
         if rows:
-            download(
-                "All forecasts (CSV)", lambda: to_csv(all_forecasts(batch)), recipe.shared, "forecasts.csv"
-            )
+            download("All forecasts (CSV)", lambda: all_forecasts(batch), recipe.shared, "forecasts.csv")
             download("Report", lambda: report(recipe, batch), recipe.shared, "every-series.html")

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from pathlib import PurePath
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from components import guard, text
@@ -28,26 +30,31 @@ def show(work: Workspace, outlook: Outlook | None) -> None:
 
 
 def download(
-    label: str, build: Callable[[], bytes], analysis: Analysis, ending: str, **options: object
+    label: str, build: Callable[[], bytes | pd.DataFrame], analysis: Analysis, ending: str, **options: Any
 ) -> None:
-    """The file is named after the data file, and its type follows from the `ending`."""
+    """The file is named after the data file, and its type follows from the `ending`. A table goes as CSV."""
+
+    def content() -> bytes:
+        return built if isinstance(built := build(), bytes) else to_csv(built)
+
     stem = re.sub(r"[^\w.-]+", "-", PurePath(analysis.source.name if analysis.source else "").stem)
     name = f"{stem[:_LONGEST_STEM]}-{ending}".lstrip("-.")
-    st.download_button(label, build, name, key=f"download {ending}", on_click="ignore", **options)  # type: ignore[arg-type]
+    options.setdefault("icon", ":material/download:")
+    st.download_button(label, content, name, key=f"download {ending}", on_click="ignore", **options)
 
 
 def backtest_downloads(work: Workspace, result: Backtest) -> None:
-    analysis, icon = work.analysis, ":material/download:"
     with st.container(horizontal=True):
-        download("Scores", lambda: to_csv(tables.score_table(result)), analysis, "scores.csv", icon=icon)
-        label = "Forecasts at each origin"
-        download(label, lambda: to_csv(tables.origin_table(result)), analysis, "backtest.csv", icon=icon)
+        download("Scores", lambda: tables.score_table(result), work.analysis, "scores.csv")
+        download(
+            "Forecasts at each origin", lambda: tables.origin_table(result), work.analysis, "backtest.csv"
+        )
 
 
 def _offer(work: Workspace, outlook: Outlook | None) -> None:
     analysis = work.analysis
 
-    def item(label: str, icon: str, build: Callable[[], bytes], ending: str, about: str = "") -> None:
+    def item(label: str, icon: str, build: Callable[[], Any], ending: str, about: str = "") -> None:
         download(label, build, analysis, ending, icon=f":material/{icon}:", width="stretch")
         if about:
             st.caption(about)
@@ -58,16 +65,10 @@ def _offer(work: Workspace, outlook: Outlook | None) -> None:
     fit = work.fit()
     item("Excel workbook", "table_view", lambda: tables.workbook(analysis), "tables.xlsx")
     if outlook:
-        item("Totals (CSV)", "calendar_month", lambda: to_csv(tables.totals_table(outlook)), "totals.csv")
-    item("Coefficients (CSV)", "functions", lambda: to_csv(tables.coefficient_table(fit)), "coefficients.csv")
+        item("Totals (CSV)", "calendar_month", lambda: tables.totals_table(outlook), "totals.csv")
+    item("Coefficients (CSV)", "functions", lambda: tables.coefficient_table(fit), "coefficients.csv")
     about = "The workbook holds these, the forecast and the scenarios." if outlook else ""
-    item(
-        "Fitted and residuals (CSV)",
-        "timeline",
-        lambda: to_csv(tables.fitted_table(fit)),
-        "fitted.csv",
-        about,
-    )
+    item("Fitted and residuals (CSV)", "timeline", lambda: tables.fitted_table(fit), "fitted.csv", about)
     if outlook is None:
         st.caption("The forecast and the code wait for the regressors' future.")
     elif fit.is_exact:

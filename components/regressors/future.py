@@ -6,13 +6,15 @@ import pandas as pd
 import streamlit as st
 
 from components import controls, guard, jobs, text
+from components.export.menu import download
 from components.forecast.results import wanted_horizon
 from components.regressors.files import uploader
 from components.regressors.state import number_setting, opener, put, term_setting
 from components.workspace import Workspace
 from lagscope.errors import DataError
+from lagscope.export.tables import template_table
 from lagscope.forecasting.outlook import future_of
-from lagscope.regressors.editing import template, with_edits, with_rule
+from lagscope.regressors.editing import with_edits, with_rule
 from lagscope.regressors.future import Future
 from lagscope.regressors.periods import date_text
 from lagscope.regressors.plan import Column
@@ -46,14 +48,7 @@ def show(work: Workspace) -> None:
     _editor(work, future, inputs)
     with st.container(horizontal=True):
         if plan.of_type(Column):
-            st.download_button(
-                "Download a template",
-                lambda: template(future),
-                "future-regressors.csv",
-                "text/csv",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            download("Download a template", lambda: template_table(future), work.analysis, "future.csv")
         if plan.typed:
             st.button("Clear typed values", type="tertiary", on_click=_clear, args=(work,))
     uploader(work, "The filled template, or another file of future values")

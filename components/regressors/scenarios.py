@@ -1,6 +1,7 @@
 """Named futures on one chart, and what each changes."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import streamlit as st
@@ -13,7 +14,6 @@ from components.forecast.tables import show_table
 from components.regressors.state import opener
 from components.workspace import Workspace
 from lagscope.caching import cached
-from lagscope.export.spreadsheets import to_csv
 from lagscope.export.tables import scenario_table, scenario_totals_table
 from lagscope.figures.forecast import scenario_figure
 from lagscope.forecasting.scenarios import Comparison, compare, side_by_side
@@ -50,7 +50,11 @@ def show(work: Workspace) -> None:
         comparison = jobs.run("Comparing", compare, current_outlook(work))
         chart(scenario_figure(work.series, comparison), "scenarios", revision=len(future.index))
         _tables(work, comparison)
-        _downloads(work, comparison)
+        analysis = work.analysis
+        with st.container(horizontal=True):
+            download("Scenarios by date", lambda: scenario_table(comparison), analysis, "scenarios.csv")
+            totals = partial(scenario_totals_table, comparison)
+            download("Scenario totals", totals, analysis, "scenario-totals.csv")
 
 
 def _tables(work: Workspace, comparison: Comparison) -> None:
@@ -79,25 +83,6 @@ def _tables(work: Workspace, comparison: Comparison) -> None:
     with st.expander("Forecasts by date"):
         forecasts = comparison.forecasts
         show_table(forecasts, {name: name for name in forecasts.columns}, "Date")
-
-
-def _downloads(work: Workspace, comparison: Comparison) -> None:
-    analysis, icon = work.analysis, ":material/download:"
-    with st.container(horizontal=True):
-        download(
-            "Scenarios by date",
-            lambda: to_csv(scenario_table(comparison)),
-            analysis,
-            "scenarios.csv",
-            icon=icon,
-        )
-        download(
-            "Scenario totals",
-            lambda: to_csv(scenario_totals_table(comparison)),
-            analysis,
-            "scenario-totals.csv",
-            icon=icon,
-        )
 
 
 def _unused_name(scenarios: tuple[Scenario, ...]) -> str:

@@ -9,7 +9,6 @@ from textwrap import wrap
 import pandas as pd
 
 from lagscope.errors import DataError
-from lagscope.regressors.editing import inert
 from lagscope.regressors.periods import date_text
 
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384
@@ -20,6 +19,7 @@ _ROWS_MEASURED, _LINE_HEIGHT = 200, 15
 # Outside these sizes two decimals would hide the figures, or be too wide.
 _ROUNDED = (0.05, 1e12)
 _AS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
@@ -27,8 +27,13 @@ def to_csv(table: pd.DataFrame) -> bytes:
     safe = table.copy(deep=False)
     for position, kind in enumerate(table.dtypes):
         if kind.kind == "O":
-            safe.isetitem(position, table.iloc[:, position].map(inert).array)
-    return safe.rename(columns=inert).to_csv(index=False, lineterminator="\n").encode()
+            safe.isetitem(position, table.iloc[:, position].map(_inert).array)
+    return safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n").encode()
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula. It is dropped again on upload."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
 def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:

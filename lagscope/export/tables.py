@@ -13,7 +13,8 @@ from lagscope.forecasting.scores import Backtest
 from lagscope.forecasting.totals import Span, spans_for
 from lagscope.model.fit import Fit
 from lagscope.project.analysis import Analysis
-from lagscope.regressors.future import MissingFuture
+from lagscope.regressors.future import Future, MissingFuture
+from lagscope.regressors.plan import Column
 
 
 def forecast_table(outlook: Outlook) -> pd.DataFrame:
@@ -56,6 +57,12 @@ def scenario_totals_table(comparison: Comparison) -> pd.DataFrame:
     table = pd.concat({span: comparison.totals(span) for span in _spans(planned)}, names=["span"])
     table = table.rename(columns=names).reset_index()
     return table.assign(changes=table["scenario"].map(comparison.changes), model=planned.name)
+
+
+def template_table(future: Future) -> pd.DataFrame:
+    """The horizon's dates, to fill in and upload. It holds the values that are already there."""
+    table = future.inputs[[term.name for term in future.design.plan.of_type(Column)]]
+    return dated(table.tz_localize(None)) if future.periods.is_dated else table
 
 
 def _spans(outlook: Outlook) -> list[Span]:

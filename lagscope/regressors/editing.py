@@ -10,13 +10,11 @@ import pandas as pd
 from lagscope.errors import DataError
 from lagscope.reading.reader import Reading
 from lagscope.reading.spelling.words import folded
-from lagscope.regressors.future import Future
 from lagscope.regressors.periods import Periods, date_text
 from lagscope.regressors.plan import Column, Entry, Events, FutureRule, RegressorFile, RegressorPlan, merged
 from lagscope.regressors.uploaded import Values, available, contents, series_in
 
 MOST_FILES = 8
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def with_file(plan: RegressorPlan, reading: Reading, file: RegressorFile) -> RegressorPlan:
@@ -130,15 +128,3 @@ def with_edits(plan: RegressorPlan, before: pd.DataFrame, after: pd.DataFrame) -
     return replace(
         plan, typed=tuple(entry for entry in merged(plan.typed, cells) if not pd.isna(entry.value))
     )
-
-
-def template(future: Future) -> bytes:
-    """A CSV of the horizon's dates, to fill in and upload. It holds the values that are already there."""
-    table = future.inputs[[term.name for term in future.design.plan.of_type(Column)]]
-    table = table.map(inert).rename(columns=inert).set_axis(table.index.map(date_text))
-    return table.to_csv(index=future.periods.is_dated, index_label="date").encode()
-
-
-def inert(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula. It is dropped again on upload."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell

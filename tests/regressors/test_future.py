@@ -7,6 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from lagscope.errors import DataError
+from lagscope.export.spreadsheets import to_csv
+from lagscope.export.tables import template_table
 from lagscope.reading.reader import ReadOptions, Source
 from lagscope.regressors import editing
 from lagscope.regressors.design import Design
@@ -124,7 +126,7 @@ def test_values_after_an_origin_change_nothing_at_it(rule):
 def test_a_filled_template_completes_the_future():
     data = reading([1, 2, 3], **{"=price": [4, 5, 6], "sky": ["-fog", "sun", "sun", "-fog"]})
     plan = RegressorPlan((Column("=price", future="hold"), Column("sky")))
-    content = editing.template(Future.of(Design.of(plan, data), 2))
+    content = to_csv(template_table(Future.of(Design.of(plan, data), 2)))
     assert content.decode().splitlines() == ["date,'=price,sky", "2023-01-04,6.0,'-fog", "2023-01-05,6.0,"]
     table = pd.read_csv(io.BytesIO(content), index_col=0)
     table.loc["2023-01-05"] = 9, "sun"
