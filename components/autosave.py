@@ -17,7 +17,6 @@ from platformdirs import user_data_path
 from components.shelf import Shelf, Shelved, Tried
 from lagscope.errors import LagscopeError
 from lagscope.launcher import FOLDER_VARIABLE
-from lagscope.project.analysis import Analysis
 from lagscope.project.file import VERSION, stored_analysis
 from lagscope.project.records import from_plain, to_plain
 from lagscope.writing import replace_file
@@ -154,16 +153,17 @@ class Autosave:
 
     def _read(self, path: Path, files: dict[str, bytes]) -> Shelved:
         document: dict[str, Any] = json.loads(path.read_bytes())
+        if document["version"] != VERSION:
+            raise ValueError(path.name)
         for name in set(document["files"]) - files.keys():
             data = self.folder / f"{name}.data"
             if hashlib.sha256(content := data.read_bytes()).hexdigest() != name:
                 data.unlink()  # or it would stand in for the same file, uploaded again
                 raise ValueError(name)
             files[name] = content
-        analysis: Analysis = stored_analysis(document["analysis"], document["version"], files)
+        analysis = stored_analysis(document, files)
         item = Shelved(analysis, path.stem, **vars(from_plain(_Label, document["label"], files, "label")))
-        if document["version"] == VERSION:
-            item.trails[analysis.read_options] = from_plain(tuple[Tried, ...], document["trail"], files, "")
+        item.trails[analysis.read_options] = from_plain(tuple[Tried, ...], document["trail"], files, "")
         self._saved[item.id] = _state(item)
         self._names[item.id] = {files[name]: name for name in document["files"]}
         return item

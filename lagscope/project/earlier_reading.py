@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
-from lagscope.project.analysis import Analysis
+from lagscope.project.analysis import Analysis, reading_of
 from lagscope.reading.extraction import Extract
 from lagscope.reading.options import ReadOptions, Rule, Source
 from lagscope.reading.parsing import Parsed
@@ -16,8 +16,9 @@ from lagscope.reading.spelling.words import words_of
 from lagscope.reading.table.roles import role_of
 from lagscope.reading.values.panel import TOTAL
 from lagscope.regressors.plan import RegressorPlan
-from lagscope.series.calendar import DAY
-from lagscope.series.spacing import infer_calendar
+from lagscope.series.calendar import DAILY, DAY, MONDAY_TO_FRIDAY, ONE_DAY, STAMP, Calendar, Stamps
+from lagscope.series.spacing import WEEKS_TO_TELL_OTHER_CLOSED_DAYS, infer_calendar
+from lagscope.series.zones import wall_stamps
 
 _AVERAGED = (
     "price close rate temp temperature level index humidity pressure speed yield ratio percent balance weight"
@@ -28,7 +29,9 @@ def with_earlier_guesses(analysis: Analysis) -> Analysis:
     """Those guesses become the user's choices, so that the project opens to its series and asks nothing."""
     if analysis.source is None:
         return analysis
-    options = _series_options(analysis.source, _table_options(analysis.source, analysis.read_options))
+    options = analysis.read_options
+    for stage in (_table_options, _series_options, _clock_options, _calendar_options):
+        options = stage(analysis.source, options)
     pins = tuple(replace(pin, plan=_plan(pin.plan)) for pin in analysis.pins)
     return replace(analysis, read_options=options, plan=_plan(analysis.plan), pins=pins)
 
@@ -65,17 +68,41 @@ def _series_options(source: Source, options: ReadOptions) -> ReadOptions:
         values = parsed.numbers(found.choice.column).values[found.choice.rows]
         is_used = ~np.isnan(values) & ~np.isin(values, options.missing_codes or codes)
         own = infer_calendar(found.labels[is_used])
-        if (
-            own
-            and not options.frequency
-            and found.regular.calendar.unit == "month"
-            and own.name != found.frequency
-        ):
+        is_in_months = found.regular.calendar.unit == "month" and not options.frequency
+        if own and is_in_months and own.name != found.frequency:
             options = replace(options, frequency=own.name)
         if found.regular.rule and not options.repeats and found.choice.member != TOTAL:
             rule = _earlier_rule(Extract(parsed, replace(options, resample=None)), values, is_used)
             options = options if rule == found.regular.rule else replace(options, repeats=rule)
     return options
+
+
+def _clock_options(source: Source, options: ReadOptions) -> ReadOptions:
+    """All times were given at the winter offset."""
+    standard = replace(options, local_clock=False)
+    with suppress(DataError):
+        if reading_of(source, standard).series.digest != reading_of(source, options).series.digest:
+            return standard
+    return options
+
+
+def _calendar_options(source: Source, options: ReadOptions) -> ReadOptions:
+    """No opening hours were known. Seasons, lags and horizons count the closed steps too, so those stay."""
+    with suppress(DataError):
+        series = reading_of(source, replace(options, resample=None, masked=())).series
+        earlier = series.calendar and _earlier_calendar(
+            series.calendar, wall_stamps(series.data.dropna().index)
+        )
+        if earlier and not options.frequency:
+            return replace(options, frequency=earlier.name)
+    return options
+
+
+def _earlier_calendar(calendar: Calendar, stamps: Stamps) -> Calendar | None:
+    if calendar.unit == "open time":
+        return infer_calendar(stamps) or infer_calendar(stamps.astype("datetime64[D]").astype(STAMP)) or DAILY
+    is_short = stamps[-1] - stamps[0] < (7 * WEEKS_TO_TELL_OTHER_CLOSED_DAYS - 1) * ONE_DAY
+    return DAILY if is_short and calendar.weekmask != MONDAY_TO_FRIDAY else None
 
 
 def _year_and_month(parsed: Parsed) -> tuple[str, ...]:

@@ -16,7 +16,6 @@ from lagscope.identify.choices import Choices
 from lagscope.model.spec import Season, Spec, lags_of
 from lagscope.monitor import Monitor
 from lagscope.project.analysis import Analysis
-from lagscope.project.calendars import on_calendar_of_format_1
 from lagscope.project.earlier_reading import with_earlier_guesses
 from lagscope.project.migration import from_format_1
 from lagscope.project.records import Mismatch, from_plain, to_plain
@@ -59,7 +58,8 @@ def save(*analyses: Analysis | Named, monitor: Monitor | None = None) -> bytes:
     def record(each: Analysis | Named) -> dict[str, Any]:
         named = each if isinstance(each, Named) else Named(each)
         plain, model = to_plain(named.analysis, embed), _model(named.analysis, monitor)
-        saved = {"model": model and model.spec, "found": model and _found(named.analysis, model)}
+        found = model and tuple(term for term in model.plan.terms if term not in named.analysis.plan.terms)
+        saved = {"model": model and model.spec, "found": found}
         held = {key: to_plain(value, embed) for key, value in saved.items()}
         return {"name": named.name, "analysis": plain, **held, "model_for": _checksum(plain)}
 
@@ -87,28 +87,17 @@ def _analyses(source: Source, monitor: Monitor | None) -> Iterator[Named]:
         if not (isinstance(others, list) and all(isinstance(other, dict) for other in others)):
             raise Mismatch("others has a value of the wrong kind")
         for record in (document, *others):
-            record = _current(record, document["version"])
+            record = from_format_1(record) if document["version"] == 1 else record
             name = from_plain(str | None, record.get("name"), files, "name")
-            analysis = _analysis(record, files)
+            analysis = stored_analysis(record, files)
             if document["version"] == 1:
-                analysis = on_calendar_of_format_1(with_earlier_guesses(analysis))
+                analysis = with_earlier_guesses(analysis)
             yield Named(_with_saved_model(analysis, record, monitor), name)
     except (Mismatch, LagscopeError) as error:
         raise _damaged(source, str(error).split(". ")[0]) from None
 
 
-def stored_analysis(plain: Any, version: int, files: dict[str, bytes]) -> Analysis:
-    """From the plain values of this format or an earlier one."""
-    if version > VERSION:
-        raise Mismatch("its format is newer")
-    return _analysis(_current({"analysis": plain}, version), files)
-
-
-def _current(record: dict[str, Any], version: int) -> dict[str, Any]:
-    return from_format_1(record) if version == 1 else record
-
-
-def _analysis(record: dict[str, Any], files: dict[str, bytes]) -> Analysis:
+def stored_analysis(record: dict[str, Any], files: dict[str, bytes]) -> Analysis:
     analysis: Analysis = from_plain(Analysis, record.get("analysis"), files, "analysis")
     for choices in (analysis.choices, *(Choices.of(pin.spec) for pin in analysis.pins)):
         _check(choices)
@@ -138,10 +127,6 @@ def _with_saved_model(analysis: Analysis, record: dict[str, Any], monitor: Monit
     return held if checksum else held.with_choices(_filled(analysis.choices, held.choices))
 
 
-def _found(analysis: Analysis, model: Pin) -> tuple[Term, ...]:
-    return tuple(term for term in model.plan.terms if term not in analysis.plan.terms)
-
-
 def _checksum(plain: dict[str, Any]) -> str:
     """Of all that the model follows from. Neither the keys' order nor 1 for 1.0 changes it."""
     causes = {name: value for name, value in plain.items() if name not in ("forecast", "pins")}
@@ -158,7 +143,8 @@ def _filled(choices: Choices, held: Choices) -> Choices:
 
 
 def is_project(source: Source) -> bool:
-    return source.name.lower().endswith(SUFFIX) or _is_signed(source.content)
+    is_signed = _OBJECT.match(source.content) and _SIGNATURE.search(source.content)
+    return source.name.lower().endswith(SUFFIX) or bool(is_signed)
 
 
 def analysis_of(source: Source) -> Analysis:
@@ -168,10 +154,6 @@ def analysis_of(source: Source) -> Analysis:
 
 def analyses_of(source: Source, *, monitor: Monitor | None = None) -> tuple[Named, ...]:
     return load_all(source, monitor=monitor) if is_project(source) else (Named(Analysis(source)),)
-
-
-def _is_signed(content: bytes) -> bool:
-    return bool(_OBJECT.match(content) and _SIGNATURE.search(content))
 
 
 def file_name(source: Source) -> str:

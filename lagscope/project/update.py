@@ -43,9 +43,7 @@ class Update:
     def verdict(self) -> str | None:
         if self.outcomes.empty:
             return None
-        actual, forecast, lower, upper = (
-            self.outcomes[name] for name in ("actual", "forecast", "lower", "upper")
-        )
+        actual, forecast, lower, upper = (column for _, column in self.outcomes.items())
         errors, inside = forecast - actual, int(actual.between(lower, upper).sum())
         share = (
             f" ({errors.abs().sum() / actual.abs().sum():.1%} of the actual values)" if actual.any() else ""
@@ -80,7 +78,7 @@ def carried_over(old: Analysis, source: Source, answers: Answers, monitor: Monit
     before = old.reading()
     options = replace(replace(old.read_options, until=None, last_row=None), **dict(answers))
     for name in _FOUND_BY_PLACE:
-        options = _finding(name, getattr(before.used, name), source, options)
+        options = _held_guess(name, getattr(before.used, name), source, options)
     _check_same_series(before.series, reading_of(source, options).series, source)
     is_automatic = old.method != old.forecast.method or holds_many(before, old.plan)
     if old.choices != Choices() or old.model_for_all or not is_automatic:
@@ -102,7 +100,7 @@ def others_carried_over(
     return carried
 
 
-def _finding(name: str, wanted: str | None, source: Source, options: ReadOptions) -> ReadOptions:
+def _held_guess(name: str, wanted: str | None, source: Source, options: ReadOptions) -> ReadOptions:
     """With this guess of the reader's held at `wanted`, if the newer file would lead it to another."""
     if wanted is None or getattr(options, name) is not None:
         return options
