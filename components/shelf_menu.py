@@ -72,7 +72,7 @@ def _dialog(work: Workspace, drawn_for: tuple[object, ...]) -> None:
                 on_click=work.reopen,
                 args=(item,),
             )
-    _keeping(work)
+    _autosave_controls(work)
 
 
 def _titles(items: list[Shelved]) -> dict[Shelved, str]:
@@ -122,7 +122,7 @@ def _row(work: Workspace, item: Shelved, title: str) -> None:
         st.button("Close", key=f"close_{item.id}", type="tertiary", on_click=work.close, args=(item,))
 
 
-def _keeping(work: Workspace) -> None:
+def _autosave_controls(work: Workspace) -> None:
     autosave = work.browser.autosave
     if autosave:
         controls.bind(st.toggle, "Autosave", key="autosave", value=autosave.is_on, store=autosave.switch)

@@ -52,15 +52,15 @@ class Recipe:
         """Whatever `choices` leaves open is suggested for each series. `others` are of the same file."""
         origin = origin_of(analysis, others)
         collection = collection_of(origin.source, replace(origin.read_options, masked=()))
-        plan = origin.plan
-        names = collection.names if collection.parsed.panel else _unused(collection.names, plan)
+        plan, wanted = origin.plan, analysis.forecast
+        regressors = () if collection.parsed.panel else _column_names(plan)
+        names = tuple(name for name in collection.names if folded(name) not in regressors) or collection.names
         own_files, own_typed, member = _own_regressors(origin) if plan.terms else ((), (), None)
         plan = replace(
             plan,
             files=tuple(selected(file, None) if file in own_files else file for file in plan.files),
             typed=tuple(entry for entry in plan.typed if entry not in own_typed),
         )
-        names, wanted = names or collection.names, analysis.forecast
         shared = Analysis(
             origin.source,
             collection.options_for(names[0]),
@@ -88,9 +88,9 @@ class Recipe:
     @property
     def collection(self) -> Collection:
         """With only the columns that the plan uses, and those that they are checked against."""
-        names = {folded(term.name) for term in self.shared.plan.of_type(Column)}
+        names = _column_names(self.shared.plan)
         collection = collection_of(self.shared.source, self.shared.read_options)
-        return collection.keeping(names, COLUMNS_CHECKED if names else 0)
+        return collection.with_columns(names, COLUMNS_CHECKED if names else 0)
 
     def analysis(self, name: str, earlier: Analysis | None = None) -> Analysis:
         """The analysis that gives this series' row, for the pages to open in place of any `earlier` one."""
@@ -177,9 +177,8 @@ def _horizon(collection: Collection, names: tuple[str, ...]) -> int | None:
     return None
 
 
-def _unused(names: tuple[str, ...], plan: RegressorPlan) -> tuple[str, ...]:
-    regressors = {folded(term.name) for term in plan.of_type(Column)}
-    return tuple(name for name in names if folded(name) not in regressors)
+def _column_names(plan: RegressorPlan) -> set[str]:
+    return {folded(term.name) for term in plan.of_type(Column)}
 
 
 def _own_regressors(analysis: Analysis) -> tuple[tuple[RegressorFile, ...], tuple[Entry, ...], str | None]:

@@ -14,8 +14,6 @@ from lagscope.lazy import cached_property
 from lagscope.model.forecast import normal_quantile
 from lagscope.wording import counted
 
-GROUP = ["by", "label"]
-
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -75,10 +73,8 @@ class Batch:
             }
         )
         if self.groups.parts:
-            costs = [
-                table["error"].fillna(volume.reset_index(drop=True) / len(grid.columns))
-                * table["share"].notna()
-            ]
+            volume_a_step = volume.reset_index(drop=True) / len(grid.columns)
+            costs = [table["error"].fillna(volume_a_step) * table["share"].notna()]
         else:
             costs = [table["against_naive"], pd.Series([len(each.concerns) for each in self.outcomes])]
         lateness = [2 if each.forecast is None else int(each in stopped) for each in self.outcomes]
@@ -130,21 +126,16 @@ class Batch:
         counts = self.grid.notna().any(axis=1)
         by_name = {each.name: each for each in self.outcomes if each.spread and counts[each.name]}
         wholes, steps = [], []
-        for group, names in self.groups.members().items():
+        for (by, label), names in self.groups.members().items():
             if parts := [by_name[name] for name in names if name in by_name]:
                 forecasts = self.grid.loc[[each.name for each in parts]]
                 point = forecasts.sum(min_count=1).to_numpy()
                 figures = np.append(point, np.nansum(point))
                 lower, upper = self._bounds(parts, figures)
-                wholes.append((*group, len(parts), point[0], figures[-1], lower[-1], upper[-1]))
-                columns = {
-                    "series": forecasts.count(),
-                    "forecast": point,
-                    "lower": lower[:-1],
-                    "upper": upper[:-1],
-                }
-                steps.append(pd.DataFrame(dict(zip(GROUP, group, strict=True)) | columns, self.dates))
-        headings = [*GROUP, "series", "next", "total", "lower", "upper"]
+                wholes.append((by, label, len(parts), point[0], figures[-1], lower[-1], upper[-1]))
+                columns = {"by": by, "label": label, "series": forecasts.count(), "forecast": point}
+                steps.append(pd.DataFrame(columns | {"lower": lower[:-1], "upper": upper[:-1]}, self.dates))
+        headings = ["by", "label", "series", "next", "total", "lower", "upper"]
         return pd.DataFrame(wholes, columns=headings), pd.concat(steps) if steps else pd.DataFrame()
 
     def _bounds(self, parts: list[Outcome], figures: Array) -> tuple[Array, Array]:

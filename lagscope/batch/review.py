@@ -48,7 +48,6 @@ def review(batch: Batch, newer: Recipe, *, monitor: Monitor | None = None) -> Re
     """Series are matched by name."""
     rows, collection, watch = [], newer.collection, monitor or Monitor()
     for done, outcome in enumerate(batch.outcomes):
-        watch.check()
         watch.report(done, len(batch.outcomes))
         with suppress(DataError):
             if outcome.forecast is not None and outcome.name in newer.names:

@@ -2,13 +2,14 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import takewhile
 from multiprocessing.connection import Connection, Pipe
 from time import perf_counter
+from typing import Any
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
@@ -19,7 +20,6 @@ from lagscope.batch.result import Batch
 from lagscope.errors import DataError
 from lagscope.model.forecast import check_horizon, normal_quantile
 from lagscope.monitor import Monitor
-from lagscope.reading.reader import Collection
 from lagscope.selection.parallel import ALL_CORES
 
 # A worker spends seconds on its imports, so a shorter batch is done before it could help.
@@ -32,30 +32,8 @@ IDLE_WORKER_SECONDS = 30
 MAX_ROWS = 5_000_000
 
 
-@dataclass(frozen=True)
-class _Task:
-    """What each series needs besides its data."""
-
-    recipe: Recipe
-    collection: Collection
-    level: float | None
-    assess: bool
-
-    def arguments(self, name: str) -> tuple[str, LoadedAnalysis | Outcome, float | None, bool]:
-        shared = self.recipe.shared
-        try:
-            member: LoadedAnalysis | Outcome = LoadedAnalysis(
-                choices=shared.choices,
-                plan=self.recipe.plan(name),
-                forecast=shared.forecast,
-                search=shared.search,
-                needs=shared.needs,
-                adopted=shared.adopted,
-                given=self.collection.read(name),
-            )
-        except Exception as error:
-            member = failure(name, error)
-        return name, member, self.level, self.assess
+# The arguments of `_work`, but for its monitor.
+Task = tuple[str, LoadedAnalysis | Outcome, float | None, bool]
 
 
 def run(
@@ -93,9 +71,7 @@ def with_tuned(
         name: replace(outcome_of(name, analysis, level, assess, step), is_tuned=True)
         for name, analysis in recipe.tuned
     }
-    return (
-        replace(batch, outcomes=tuple(own.get(each.name, each) for each in batch.outcomes)) if own else batch
-    )
+    return replace(batch, outcomes=tuple(own.get(each.name, each) for each in batch.outcomes))
 
 
 def each_outcome(
@@ -107,7 +83,15 @@ def each_outcome(
     Workers are processes: most of the time for a short series is Python's, which threads cannot share.
     """
     _check(recipe, level)
-    task, names = _Task(recipe, recipe.collection, level, assess), recipe.names
+    names, collection = recipe.names, recipe.collection
+
+    def task(name: str) -> Task:
+        try:
+            own: dict[str, Any] = {"source": None, "plan": recipe.plan(name), "given": collection.read(name)}
+        except Exception as error:
+            return name, failure(name, error), level, assess
+        return name, LoadedAnalysis(**vars(recipe.shared) | own), level, assess
+
     workers, seconds = min(effective_n_jobs(cores), MOST_WORKERS if cores == ALL_CORES else cores), 0.0
     for done, name in enumerate(names):
         if workers > 1 and seconds > PACE_SECONDS:
@@ -117,16 +101,18 @@ def each_outcome(
                 break
         monitor.check()
         started = perf_counter()
-        outcome = _work(*task.arguments(name), monitor.for_step())
+        outcome = _work(*task(name), monitor.for_step())
         seconds += perf_counter() - started if done else 0
         yield outcome
     monitor.check()
 
 
-def _on_workers(task: _Task, names: tuple[str, ...], workers: int, monitor: Monitor) -> Iterator[Outcome]:
+def _on_workers(
+    task: Callable[[str], Task], names: tuple[str, ...], workers: int, monitor: Monitor
+) -> Iterator[Outcome]:
     """A cancelled batch hands out no more series. Killing the workers would end other users' batches too."""
     wanted = takewhile(lambda _: not monitor.stop[0], names)
-    return _workers(workers)(delayed(_work)(*task.arguments(name), Monitor()) for name in wanted)
+    return _workers(workers)(delayed(_work)(*task(name), Monitor()) for name in wanted)
 
 
 def _workers(count: int) -> Parallel:

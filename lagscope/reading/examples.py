@@ -24,15 +24,12 @@ class Example:
     description: str
     credit: str
     file_name: str
-    write: Callable[[], str]
+    write: Callable[[], str] | None = None  # None for a file that comes with the package
 
     @cached_property
     def source(self) -> Source:
-        return Source(self.file_name, self.write().encode())
-
-
-def _packaged(name: str) -> Callable[[], str]:
-    return lambda: files("lagscope.reading").joinpath("data", name).read_text(encoding="utf-8")
+        packaged = files("lagscope.reading") / "data" / self.file_name
+        return Source(self.file_name, (self.write() if self.write else packaged.read_text("utf-8")).encode())
 
 
 def _co2() -> str:
@@ -104,7 +101,6 @@ EXAMPLES = {
         "Monthly, 1949 to 1960. The textbook case: a trend and a growing season.",
         "Box and Jenkins (1976), Time Series Analysis, Series G, as in R's datasets package. In thousands.",
         "airline.csv",
-        _packaged("airline.csv"),
     ),
     "co2": Example(
         "CO₂ at Mauna Loa",
@@ -133,7 +129,6 @@ EXAMPLES = {
         "Durbin and Koopman (2001), Time Series Analysis by State Space Methods, as in R's datasets package. "
         "The flow at Aswan, in 10⁸ m³.",
         "nile.csv",
-        _packaged("nile.csv"),
     ),
     "lynx": Example(
         "Canadian lynx",
@@ -141,14 +136,12 @@ EXAMPLES = {
         "Brockwell and Davis (1991), Time Series: Theory and Methods, Series G, as in R's datasets package. "
         "Lynx trapped.",
         "lynx.csv",
-        _packaged("lynx.csv"),
     ),
     "sales": Example(
         "Sales and an indicator",
         "No dates. Add the indicator as a regressor: it acts three steps later, then fades.",
         "Box and Jenkins (1976), Time Series Analysis, Series M, as in R's datasets package.",
         "sales.csv",
-        _packaged("sales.csv"),
     ),
     "load": Example(
         "Electric load (simulated)",

@@ -148,8 +148,8 @@ class Extract:
             last, later = map(regular.calendar.label, (regular.dates[-1], end[0]))
             notes.append(f"This series stops at {last}, though the file runs to {later}.")
         # One sparse series among many says nothing about how the file was read.
-        asking = replace(options, unsure="read") if choice.member else options
-        regular, self.empty = with_empty_periods(regular, choice.kind, asking, notes)
+        how = replace(options, unsure="read") if choice.member else options
+        regular, self.empty = with_empty_periods(regular, choice.kind, how, notes)
         return regular
 
     def _numbered(self, positions: Integers, values: Array) -> pd.Series:

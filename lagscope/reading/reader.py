@@ -82,7 +82,7 @@ class Collection:
         chosen: dict[str, Any] = {"select": name} if self.parsed.panel else {"value": name, "select": None}
         return replace(self.parsed.options, **chosen)
 
-    def keeping(self, names: set[str], first: int = 0) -> "Collection":
+    def with_columns(self, names: set[str], first: int = 0) -> "Collection":
         """With the columns of these folded names, and the `first` few."""
         others = enumerate(self.parsed.others)
         return replace(self, kept=[c for place, c in others if place < first or folded(c.name) in names])

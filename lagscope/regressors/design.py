@@ -123,45 +123,31 @@ class Design:
         return columns | self.bends[name].columns(columns, periods) if name in self.bends else columns
 
     def _with(self, term: Term) -> "Design":
-        given, notes = self.given, self.notes
+        given, bends, notes = dict(self.given), dict(self.bends), list(self.notes)
         if isinstance(term, Column):
-            values = values_of(term, self.plan, self.reading, self.periods)
-            filled = with_gaps_filled(values, term, len(self.periods))
-            given, notes = (
-                given | {term.name: values},
-                (*notes, *values.notes, *self._gap_notes(term, values)),
-            )
-            columns = dummies(term.name, filled)
+            given[term.name] = values = values_of(term, self.plan, self.reading, self.periods)
+            columns = dummies(term.name, with_gaps_filled(values, term, len(self.periods)))
+            notes += [*values.notes, *self._gap_notes(term, values)]
         else:
             columns = columns_of(term, self.periods, self.country)
-            notes = (*notes, *self._calendar_notes(term))
-        bends, straight, measured = self.bends, term, self._measured(term, columns)
+            notes += self._calendar_notes(term)
+        straight, measured = term, self._measured(term, columns)
         if is_bent(term) and measured:
             bend = Bend.of(term, tuple(measured), self.country, columns, self.periods, self.series)
-            made = bend.columns(columns, self.periods)
-            bends, straight, columns = (
-                bends | {term.name: bend},
-                replace(term, curve="linear"),
-                columns | made,
-            )
+            bends[term.name], made = bend, bend.columns(columns, self.periods)
+            straight, columns = replace(term, curve="linear"), columns | made
             measured = [name for name, x in made.items() if x[self.periods.history].any()]
             if term.curve == "degrees":
                 fitted = ", which was fitted" if term.threshold is None else ""
-                notes = (
-                    *notes,
-                    f"“{term.name}” enters as degrees below and above {bend.threshold:g}{fitted}.",
-                )
-        parts = [
-            part
-            for part in fading_parts(term, parts_of(straight, measured), columns)
-            if part.name not in self.plan.dropped
-        ]
+                notes.append(f"“{term.name}” enters as degrees below and above {bend.threshold:g}{fitted}.")
+        shaped = fading_parts(term, parts_of(straight, measured), columns)
+        parts = (*self.parts, *(part for part in shaped if part.name not in self.plan.dropped))
         self._check_room(term, parts)
         for part in parts:
-            if part.curve == "log":
+            if part.term == term.name and part.curve == "log":  # Raises now, while the term can be blamed.
                 part.take(columns[part.base], self.periods.lead, len(self.periods))
         bases = self.bases | {term.name: columns}
-        return replace(self, given=given, bases=bases, parts=(*self.parts, *parts), notes=notes, bends=bends)
+        return replace(self, given=given, bases=bases, parts=parts, notes=tuple(notes), bends=bends)
 
     def _measured(self, term: Term, columns: Columns) -> list[str]:
         """The columns that get a coefficient. A text column's commonest level is the base for the others."""
@@ -199,8 +185,8 @@ class Design:
                 plan = replace(rest.with_terms(replace(column, future="off")), typed=typed)
                 yield Remedy(f"Use them as the future of “{column.name}”", plan)
 
-    def _check_room(self, term: Term, parts: list[Part]) -> None:
-        names = Counter(part.name for part in (*self.parts, *parts))
+    def _check_room(self, term: Term, parts: tuple[Part, ...]) -> None:
+        names = Counter(part.name for part in parts)
         if repeated := [name for name, count in names.items() if count > 1]:
             raise DataError(f"Two regressors would be named “{repeated[0]}”. Rename that column in its file.")
         limit = min(MAX_COLUMNS, MAX_CELLS // len(self.periods))

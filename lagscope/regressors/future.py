@@ -58,24 +58,21 @@ class Future:
     def of(cls, design: Design, horizon: int) -> "Future":
         plan = design.plan
         periods = Periods.of(design.reading.series, design.periods.lead, horizon, plan.week_dates)
-        values, bases, projections = {}, {}, {}
+        values, bases, projections = {}, {}, dict[str, Projection]()
         for term in plan.terms:
             with blamed_on(term, plan):
-                if not isinstance(term, Column):
-                    bases[term.name] = design.bent(
-                        term.name, columns_of(term, periods, design.country), periods
-                    )
-                    continue
-                given = values_of(term, plan, design.reading, periods)
-                values[term.name], projection = continued(given, term, design, periods.future.start)
-                bases[term.name] = design.bent(term.name, dummies(term.name, values[term.name]), periods)
-                if projection:
-                    projections[term.name] = projection
+                if isinstance(term, Column):
+                    given = values_of(term, plan, design.reading, periods)
+                    values[term.name], projection = continued(given, term, design, periods.future.start)
+                    projections |= {term.name: projection} if projection else {}
+                    columns = dummies(term.name, values[term.name])
+                else:
+                    columns = columns_of(term, periods, design.country)
+                bases[term.name] = design.bent(term.name, columns, periods)
         future = cls(design, periods, values, bases, projections).with_entries(plan.typed)
-        if (country := design.country) and country.unlisted == "refuse":
-            for each in (
-                each for each in future._unlisted if each.lacking and each.country == country.country
-            ):
+        country = design.country
+        for each in future._unlisted:
+            if country and country.unlisted == "refuse" and each.lacking and each.country == country.country:
                 message = f"{each.sentence} Shorten the horizon, or go on without these holidays."
                 raise RegressorError(message, [without_unlisted(plan, country)])
         return future
@@ -258,9 +255,7 @@ def continued(given: Values, term: Column, design: Design, start: int) -> tuple[
         case "hold":
             numbers[start:] = numbers[start - 1]
         case "extend":
-            numbers[start:] = with_gaps_filled(values, replace(term, gaps="hold"), len(numbers)).numbers[
-                start:
-            ]
+            numbers[:] = with_gaps_filled(values, replace(term, gaps="hold"), len(numbers)).numbers
         case "off":
             numbers[start:] = np.where(np.isnan(numbers[start:]), values.when_off(start), numbers[start:])
         case "constant":

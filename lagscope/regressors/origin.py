@@ -24,11 +24,11 @@ class Origin:
     past: pd.DataFrame | None
     future: Future
 
-    def without(self, column: str) -> "Origin":
-        """For a column that the engine finds collinear in this window."""
+    def without(self, *columns: str) -> "Origin":
+        """For columns that have no coefficient in this window, such as one that is collinear in it."""
         design = self.future.design
-        parts = tuple(part for part in design.parts if part.name != column)
-        past = pd.DataFrame(self.past).drop(columns=column) if parts else None
+        parts = tuple(part for part in design.parts if part.name not in columns)
+        past = pd.DataFrame(self.past).drop(columns=list(columns)) if parts else None
         return Origin(past, replace(self.future, design=replace(design, parts=parts)))
 
 
@@ -86,7 +86,5 @@ def at_origin(design: Design, origin: int, horizon: int, actual: bool = False) -
     bases = {name: design.bent(name, columns, periods) for name, columns in bases.items()}
     design = replace(design, parts=with_decays_estimated(design.parts, bases, periods, seen))
     past = assemble(design.parts, bases, periods, range(periods.lead, start))
-    is_live = np.any(past.to_numpy() != 0, axis=0)
-    parts = tuple(part for part, live in zip(design.parts, is_live, strict=True) if live)
-    future = Future(replace(design, parts=parts), periods, values, bases, projections)
-    return Origin(past[[part.name for part in parts]] if parts else None, future)
+    future = Future(design, periods, values, bases, projections)
+    return Origin(past, future).without(*past.columns[np.all(past.to_numpy() == 0, axis=0)])
