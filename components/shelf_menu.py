@@ -1,6 +1,7 @@
 """The sidebar's list of analyses: switch, rename, close, and whether they are kept."""
 
 from collections import Counter
+from typing import Any
 
 import streamlit as st
 
@@ -30,18 +31,15 @@ def show(work: Workspace) -> None:
             args=({_IS_OPEN: True},),
         )
         for item in [item for item in shelf.recent if item is not work.item][:_AT_HAND]:
-            st.button(
-                text.markdown(titles.get(item, item.title)),
-                key=f"switch_{item.id}",
-                icon=":material/show_chart:",
-                type="tertiary",
-                width="stretch",
-                wrap=False,
-                on_click=work.reopen,
-                args=(item,),
-            )
+            title = titles.get(item, item.title)
+            _way_to(work, item, title, f"switch_{item.id}", "show_chart", width="stretch", wrap=False)
     if st.session_state.get(_IS_OPEN):
         _dialog(work, _state(work))
+
+
+def _way_to(work: Workspace, item: Shelved, label: str, key: str, icon: str, **options: Any) -> None:
+    options |= {"icon": f":material/{icon}:", "type": "tertiary"}
+    st.button(text.markdown(label), key, on_click=work.reopen, args=(item,), **options)
 
 
 def _state(work: Workspace) -> tuple[object, ...]:
@@ -64,14 +62,7 @@ def _dialog(work: Workspace, drawn_for: tuple[object, ...]) -> None:
         for item, title in _titles(work.shelf.items).items():
             _row(work, item, title)
         for item in work.shelf.closed[:_REOPENABLE]:
-            st.button(
-                f"Reopen {text.markdown(item.title)}",
-                key=f"reopen_{item.id}",
-                icon=":material/history:",
-                type="tertiary",
-                on_click=work.reopen,
-                args=(item,),
-            )
+            _way_to(work, item, f"Reopen {item.title}", f"reopen_{item.id}", "history")
     _autosave_controls(work)
 
 

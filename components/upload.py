@@ -1,14 +1,16 @@
 """The ways to bring a series in: a file, pasted cells or an example."""
 
 from functools import cache
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components import guard, text, workspace
 from components.uploader import file_input
 from lagscope.errors import DataError
 from lagscope.figures.sparkline import HEIGHT, sparkline
-from lagscope.reading.examples import EXAMPLES, Example
+from lagscope.reading.examples import EXAMPLES
 from lagscope.reading.options import ReadOptions
 from lagscope.reading.reader import Source, read
 
@@ -32,9 +34,7 @@ def offer_data() -> None:
     for name, example in EXAMPLES.items():
         card = cards.container(border=True, gap="xsmall", height="stretch")
         pictures.append(card.container(height=HEIGHT, border=False))
-        card.button(
-            example.title, key=f"example_{name}", on_click=_load_example, args=(example,), width="stretch"
-        )
+        _example_button(card, name, width="stretch")
         card.caption(example.description)
     # Last, since the first visitor waits for the examples to be read.
     for picture, name in zip(pictures, EXAMPLES, strict=True):
@@ -53,14 +53,7 @@ def offer_other_data() -> None:
     menu = st.popover("Examples", key=_EXAMPLES, on_change="rerun")
     if menu.open:
         for name, example in EXAMPLES.items():
-            menu.button(
-                example.title,
-                key=f"example_{name}",
-                help=example.description,
-                type="tertiary",
-                on_click=_load_example,
-                args=(example,),
-            )
+            _example_button(menu, name, help=example.description, type="tertiary")
 
 
 def offer_refused_file() -> None:
@@ -104,9 +97,12 @@ def _load_pasted() -> None:
     _load(Source(PASTED_NAME, st.session_state.pasted.encode(errors="replace")))
 
 
-def _load_example(example: Example) -> None:
-    st.session_state[_EXAMPLES] = False
-    workspace.current().load(example.source)
+def _example_button(place: DeltaGenerator, name: str, **options: Any) -> None:
+    def load() -> None:
+        st.session_state[_EXAMPLES] = False
+        workspace.current().load(EXAMPLES[name].source)
+
+    place.button(EXAMPLES[name].title, key=f"example_{name}", on_click=load, **options)
 
 
 def _load(source: Source) -> None:

@@ -2,15 +2,12 @@
 
 import streamlit as st
 
-from components import controls, guard, text
+from components import guard, text
 from components.data.changes import change, choice, option
 from components.data.guesses import RULES
 from lagscope.errors import DataError
 from lagscope.reading.reader import Reading
-from lagscope.series.calendar import FREQUENCIES
 from lagscope.series.spacing import coarser_than
-
-_NOT_RESAMPLED = "As it is"
 
 
 def show(reading: Reading) -> None:
@@ -41,16 +38,8 @@ def _resample(reading: Reading) -> None:
     st.markdown("**Make it coarser**", help="Add up amounts such as sales. Average levels such as prices.")
     coarser = coarser_than(used.frequency) if used.frequency and reading.series.step else []
     with st.container(horizontal=True):
-        controls.bind(
-            st.selectbox,
-            "Resample to",
-            [_NOT_RESAMPLED, *coarser],
-            key="read_resample",
-            value=used.resample if used.resample in FREQUENCIES else _NOT_RESAMPLED,
-            store=lambda new: change(resample=None if new == _NOT_RESAMPLED else new),
-            format_func=str.capitalize,
-            disabled=not coarser,
-        )
+        words = {"": "As it is"} | {name: name.capitalize() for name in coarser}
+        choice("Resample to", "resample", words, used.resample or "", disabled=not coarser)
         choice("Rule", "resample_by", RULES, used.resample_by, disabled=not used.resample)
     if used.resample:
         option(st.checkbox, "Keep partly covered end periods", "keep_partial", shown=used.keep_partial)

@@ -51,8 +51,8 @@ def option(
     chosen = workspace.current().analysis.read_options
 
     def store(new: Any) -> None:
-        given = new.strip() or None if widget is st.text_input else new
-        change(**{name: getattr(chosen.updated({name: given}), name)})
+        given = new.strip() if widget is st.text_input else new
+        change(**{name: getattr(chosen.updated({name: None if given == "" else given}), name)})
 
     label = controls.marked(label, getattr(chosen, name) is None and shown not in (None, ""))
     controls.bind(widget, label, *args, key=f"read_{name}", value=shown, store=store, **settings)

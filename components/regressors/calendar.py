@@ -7,7 +7,7 @@ import streamlit as st
 
 from components import controls, jobs
 from components.model import needs
-from components.regressors.state import SEASON, optional_setting, put, remove, term_setting
+from components.regressors.state import SEASON, put, remove, term_choice, term_setting
 from components.workspace import Workspace
 from lagscope.caching import cached
 from lagscope.errors import LagscopeError
@@ -78,7 +78,7 @@ def _holidays(term: Holidays | None, periods: Periods, found: str | None) -> Non
         if term is None:
             return
         if regions := regions_of(term.country):
-            optional_setting("Region", term, "region", {_NONE: "Nationwide"} | regions)
+            term_choice("Region", term, "region", {_NONE: "Nationwide"} | regions)
         term_setting(st.number_input, "Days before", term, "before", 0, MAX_WINDOW, width=120)
         term_setting(st.number_input, "Days after", term, "after", 0, MAX_WINDOW, width=120)
     with st.container(horizontal=True):

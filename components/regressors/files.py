@@ -9,7 +9,7 @@ import streamlit as st
 from components import controls, questions, text
 from components.chart import chart
 from components.forecast.results import wanted_horizon
-from components.regressors.state import term_setting
+from components.regressors.state import term_choice, term_setting
 from components.uploader import file_input
 from components.workspace import Workspace
 from lagscope.caching import cached
@@ -142,16 +142,7 @@ def _matching(columns: list[Column]) -> None:
     named = {column.name: column for column in columns}
     with st.container(horizontal=True):
         column = named[st.selectbox("Column", list(named))]
-        term_setting(
-            st.selectbox, "Dates without a value", column, "gaps", GAP_RULES, format_func=GAP_RULES.get
-        )
-        term_setting(
-            st.selectbox,
-            "Several values in one step",
-            column,
-            "aggregate",
-            AGGREGATES,
-            format_func=AGGREGATES.get,
-        )
+        term_choice("Dates without a value", column, "gaps", GAP_RULES)
+        term_choice("Several values in one step", column, "aggregate", AGGREGATES)
     term_setting(st.toggle, "A week's or month's value holds for all of it", column, "spread")
     term_setting(st.toggle, "Text matches whatever its letter case", column, "any_case")

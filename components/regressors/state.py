@@ -1,6 +1,6 @@
 """The way to the Regressors page, and the ways in which its widgets change the plan."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -59,8 +59,8 @@ def term_setting(
     controls.bind(widget, label, *args, key=f"{field} of {term.name}", value=shown, store=store, **options)
 
 
-def optional_setting(label: str, term: Term, field: str, words: dict[str, str], **options: Any) -> None:
-    """`words` has None under "": Escape would empty a select box that can be empty."""
+def term_choice(label: str, term: Term, field: str, words: Mapping[Any, str], **options: Any) -> None:
+    """A select box of the values in `words`. There "" stands for None, since Escape would choose None."""
     controls.bind(
         st.selectbox,
         label,

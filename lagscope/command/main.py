@@ -12,6 +12,9 @@ from lagscope.command.terminal import say
 from lagscope.errors import LagscopeError
 
 BAD_INPUT, BAD_USAGE, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
+_NEEDS = {"seasonal_order": "order", "constant": "order", "summary": "all", "totals": "all", "jobs": "all"}
+_EXCLUDES = {"all": ("select", "code"), "auto": ("criterion",), "order": ("criterion", "period")}
+
 _DESCRIPTION = """\
 Forecast without a browser. Writes CSV: date, forecast, lower, upper.
 A data file gets the automatic forecast, a blend of plausible models,
@@ -154,24 +157,11 @@ def _output_options(parser: argparse.ArgumentParser) -> None:
 def _conflict(options: argparse.Namespace) -> str | None:
     given = {name for name, value in vars(options).items() if value not in (None, False, [])}
     given |= {"constant"} if options.constant is not None else set()
-    given |= {"transform"} if options.transform is not None else set()
-    for name, needed in (
-        ("seasonal_order", "order"),
-        ("constant", "order"),
-        ("summary", "all"),
-        ("totals", "all"),
-        ("jobs", "all"),
-    ):
+    for name, needed in _NEEDS.items():
         if name in given and needed not in given:
             return f"--{name.replace('_', '-')} needs --{needed}"
-    for one, other in (
-        ("all", "select"),
-        ("all", "code"),
-        ("auto", "criterion"),
-        ("order", "criterion"),
-        ("order", "period"),
-    ):
-        if {one, other} <= given:
+    for one, others in _EXCLUDES.items():
+        if other := next((other for other in others if {one, other} <= given), None):
             return f"--{one} and --{other} do not go together"
     return None
 

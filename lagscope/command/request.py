@@ -142,18 +142,11 @@ def _with_model(analysis: Analysis, options: Namespace) -> Analysis:
     choices = choices.with_periods(options.period) if options.period else choices
     if method is None and choices != Choices() and (options.auto or analysis.choices == Choices()):
         method = "blend"
-    return replace(
-        analysis,
-        choices=choices,
-        adopted=adopted,
-        search=replace(analysis.search, criterion=options.criterion or analysis.search.criterion),
-        forecast=replace(analysis.forecast, method=method),
-        needs=PLAIN
-        if options.order or options.plain
-        else Switches()
-        if options.auto or options.suggested
-        else analysis.needs,
-    )
+    needs = Switches() if options.auto or options.suggested else analysis.needs
+    needs = PLAIN if options.order or options.plain else needs
+    search = replace(analysis.search, criterion=options.criterion or analysis.search.criterion)
+    forecast = replace(analysis.forecast, method=method)
+    return replace(analysis, choices=choices, adopted=adopted, search=search, forecast=forecast, needs=needs)
 
 
 def _plan(analysis: Analysis, options: Namespace) -> RegressorPlan:

@@ -170,9 +170,7 @@ class Calendar:
 
     def dates(self, numbers: Integers) -> Stamps:
         if self.unit == "open day":
-            first = np.busday_offset(_EPOCH, 0, "forward", self.weekmask)
-            before = np.busday_count(_EPOCH, first, self.weekmask)
-            return np.busday_offset(first, numbers - before, weekmask=self.weekmask).astype(STAMP)
+            return np.busday_offset(_EPOCH, numbers, "forward", self.weekmask).astype(STAMP)
         if self.unit == "half month":
             later = numbers % 2 * np.timedelta64(_MIDDLE_OF_MONTH, "D")
             return (numbers // 2).astype("datetime64[M]").astype(STAMP) + later
@@ -187,9 +185,8 @@ class Calendar:
         if self.unit == "half month":
             numbers = self.nearest(stamps)
             early = ONE_DAY * int(np.any(self.dates(numbers) > stamps))  # Second halves are dated the 15th.
-            return self.dates(numbers) - numbers % 2 * early, self.dates(numbers + 1) - (
-                numbers + 1
-            ) % 2 * early
+            starts, ends = (self.dates(each) - each % 2 * early for each in (numbers, numbers + 1))
+            return starts, ends
         if self.unit == "month":
             months = stamps.astype("datetime64[M]")
             if stamps[0] - months[0] >= _MIDDLE_OF_MONTH * ONE_DAY:  # A late date closes its period.
