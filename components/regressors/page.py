@@ -1,6 +1,7 @@
 """The Regressors page: what is in the model, a tab for each kind of work, and the chart they change."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -61,17 +62,14 @@ def panel(work: Workspace) -> None:
 
 def picture(work: Workspace) -> None:
     """As much as can be drawn. The panel says why the rest cannot."""
-    try:
+    fit = outlook = None
+    with suppress(LagscopeError):
         fit = work.fit()
-    except LagscopeError:
-        figure = series_figure(work.series, _HEIGHT)
+        outlook = model_outlook(work)
+    if fit:
+        chart(fit_and_fan_figure(work.series, fit.fitted, outlook, _HEIGHT), "regressed")
     else:
-        try:
-            outlook = model_outlook(work)
-        except LagscopeError:
-            outlook = None
-        figure = fit_and_fan_figure(work.series, fit.fitted, outlook, _HEIGHT)
-    chart(figure, "regressed")
+        chart(series_figure(work.series, _HEIGHT), "regressed")
 
 
 def _attempt(show: Callable[[Workspace], None], work: Workspace) -> LagscopeError | None:

@@ -12,7 +12,8 @@ from lagscope.identify.choices import Choices
 from lagscope.model.spec import Spec
 from lagscope.needs.finding import PLAIN, Switches
 from lagscope.project.analysis import Analysis
-from lagscope.project.file import Named, analysis_of, is_project, load_all
+from lagscope.project.file import Named, is_project, load_all
+from lagscope.project.file import load as load_first
 from lagscope.project.identity import PICKING, series_key, used_by, without_foreign_masks
 from lagscope.project.update import others_carried_over, update
 from lagscope.reading.reader import Ambiguity, Source, load
@@ -82,7 +83,7 @@ def recipe_for(request: Request, options: Namespace) -> Recipe:
 def _of_project(source: Source, options: Namespace) -> Request:
     given = _given(options)
     picks = {name: given[name] for name in PICKING if name in given}
-    first, *others = load_all(source) if picks or options.all else [Named(analysis_of(source))]
+    first, *others = load_all(source) if picks or options.all else [Named(load_first(source))]
     analysis, notes = _picked(first.analysis, others, picks), []
     if options.data:
         newer, read = load(options.data), analysis.read_options.updated(given)

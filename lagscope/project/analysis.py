@@ -85,13 +85,10 @@ class Analysis:
 
     def with_plan(self, plan: RegressorPlan) -> "Analysis":
         """A remedy's plan also holds the findings' terms, which must not become the user's own."""
-        try:
+        with suppress(LagscopeError):
             found = set(self.full_plan().terms) - set(self.plan.terms)
-        except LagscopeError:
-            found = set()
-        return replace(
-            self, plan=replace(plan, terms=tuple(term for term in plan.terms if term not in found))
-        )
+            plan = replace(plan, terms=tuple(term for term in plan.terms if term not in found))
+        return replace(self, plan=plan)
 
     def with_pin(self, pin: Pin) -> "Analysis":
         """With exactly this model and these terms, and nothing added."""

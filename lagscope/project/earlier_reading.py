@@ -27,8 +27,7 @@ _AVERAGED = (
 
 def with_earlier_guesses(analysis: Analysis) -> Analysis:
     """Those guesses become the user's choices, so that the project opens to its series and asks nothing."""
-    if analysis.source is None:
-        return analysis
+    assert analysis.source
     options = analysis.read_options
     for stage in (_table_options, _series_options, _clock_options, _calendar_options):
         options = stage(analysis.source, options)

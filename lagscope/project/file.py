@@ -147,12 +147,8 @@ def is_project(source: Source) -> bool:
     return source.name.lower().endswith(SUFFIX) or bool(is_signed)
 
 
-def analysis_of(source: Source) -> Analysis:
-    """The analysis that a project file opens on, or a new one on a data file."""
-    return load(source) if is_project(source) else Analysis(source)
-
-
 def analyses_of(source: Source, *, monitor: Monitor | None = None) -> tuple[Named, ...]:
+    """Those of a project file, or a new one on a data file."""
     return load_all(source, monitor=monitor) if is_project(source) else (Named(Analysis(source)),)
 
 

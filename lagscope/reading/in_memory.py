@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lagscope.errors import DataError
-from lagscope.reading.indexes import on_local_clock, regular, with_dates
+from lagscope.reading.indexes import on_local_clock, regular
 from lagscope.series.limits import check_points
 from lagscope.series.timeseries import TimeSeries, calendar_of
 from lagscope.wording import quoted
@@ -24,7 +24,7 @@ def as_series(y: SeriesLike) -> TimeSeries:
     step = index.freq if isinstance(index, pd.DatetimeIndex) else None
     notes: list[str] = []
     if step is None or step.n < 1 or isinstance(step, pd.offsets.BusinessHour):
-        data, step = regular(with_dates(data), notes)
+        data, step = regular(data, notes)
     data = on_local_clock(data, step, notes)
     calendar = calendar_of(step)
     return TimeSeries(data, calendar.period if calendar else 1, tuple(notes), step)

@@ -20,15 +20,6 @@ Step = pd.offsets.BaseOffset
 _HOURS_TO_TELL = 500
 
 
-def with_dates(data: pd.Series) -> pd.Series:
-    index = data.index
-    if isinstance(index, pd.MultiIndex):
-        raise DataError("The series has an index of several levels. Pass one series, indexed by its dates.")
-    if isinstance(index, pd.PeriodIndex):
-        return data.set_axis(index.to_timestamp())
-    return data.set_axis(dated(index))
-
-
 def dated(index: pd.Index) -> pd.Index:
     """Date objects and dates written as text become a DatetimeIndex. Other labels stay."""
     if index.inferred_type not in ("string", "date", "datetime"):
@@ -40,6 +31,10 @@ def dated(index: pd.Index) -> pd.Index:
 
 
 def regular(data: pd.Series, notes: list[str]) -> tuple[pd.Series, Step | None]:
+    index = data.index
+    if isinstance(index, pd.MultiIndex):
+        raise DataError("The series has an index of several levels. Pass one series, indexed by its dates.")
+    data = data.set_axis(index.to_timestamp() if isinstance(index, pd.PeriodIndex) else dated(index))
     if not isinstance(data.index, pd.DatetimeIndex):
         return _numbered(data, notes), None
     if data.index.hasnans:
@@ -147,12 +142,8 @@ def _business_hours(index: pd.DatetimeIndex) -> Calendar | None:
 
 def _keeps_long_steps_by_clock(index: pd.DatetimeIndex, calendar: Calendar) -> bool:
     """As readings at 00:00, 06:00, 12:00 and 18:00 local time do, which are uneven in universal time."""
-    if (
-        calendar.unit != "microsecond"
-        or follows_clock(calendar)
-        or calendar.size >= DAY
-        or DAY % calendar.size
-    ):
+    parts_day = calendar.unit == "microsecond" and calendar.size < DAY and DAY % calendar.size == 0
+    if follows_clock(calendar) or not parts_day:
         return False
     wall = wall_stamps(index).view(np.int64)
     universal = wall_stamps(index.tz_convert(None)).view(np.int64)

@@ -1,6 +1,6 @@
 """Effects that are no single straight line: heating and cooling degrees, and effects that differ by date."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -34,29 +34,20 @@ class Bend:
     term: Term
     names: tuple[str, ...]
     country: Holidays | None
-    threshold: float
-    centres: dict[str, float]
+    threshold: float = 0.0
+    centres: dict[str, float] = field(default_factory=dict)
 
-    @classmethod
-    def of(
-        cls,
-        term: Term,
-        names: tuple[str, ...],
-        country: Holidays | None,
-        columns: Columns,
-        periods: Periods,
-        series: TimeSeries,
-    ) -> "Bend":
+    def fitted(self, columns: Columns, periods: Periods, series: TimeSeries) -> "Bend":
         """From `series` alone, which may be the past of a backtest's origin."""
-        rows = slice(periods.lead, periods.lead + len(series))
+        term, rows = self.term, slice(periods.lead, periods.lead + len(series))
         threshold = term.threshold or 0.0
         if term.curve == "degrees":
-            if not isinstance(term, Column) or names != (term.name,):
+            if not isinstance(term, Column) or self.names != (term.name,):
                 raise DataError(f"Degrees need one column of numbers, and “{term.name}” is none.")
             if term.threshold is None:
                 x = Part(term.name, term.name, "linear", min(term.lags))
                 threshold = _best_threshold(x.take(columns[term.name], rows.start, rows.stop), series)
-        bend = cls(term, names, country, threshold, {})
+        bend = replace(self, threshold=threshold)
         if term.by is None or not isinstance(term, Column) or term.curve == "degrees":
             return bend
         curved = bend._curved(columns).items()

@@ -133,7 +133,7 @@ class Design:
             notes += self._calendar_notes(term)
         straight, measured = term, self._measured(term, columns)
         if is_bent(term) and measured:
-            bend = Bend.of(term, tuple(measured), self.country, columns, self.periods, self.series)
+            bend = Bend(term, tuple(measured), self.country).fitted(columns, self.periods, self.series)
             bends[term.name], made = bend, bend.columns(columns, self.periods)
             straight, columns = replace(term, curve="linear"), columns | made
             measured = [name for name, x in made.items() if x[self.periods.history].any()]

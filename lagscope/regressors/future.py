@@ -117,19 +117,14 @@ class Future:
 
     def matrix(self) -> pd.DataFrame | None:
         """None when there is no regressor. Raises MissingFuture unless every value is there."""
-        return self._matrix
+        return self._matrix if self.design.parts else None
 
     @cached_property
-    def _matrix(self) -> pd.DataFrame | None:
-        parts = self.design.parts
-        if not parts:
-            return None
+    def _matrix(self) -> pd.DataFrame:
         self._check_levels()
-        matrix = assemble(
-            parts, self.bases, self.periods, range(self.periods.future.start, len(self.periods))
-        )
-        is_blank = np.isnan(matrix.to_numpy())
-        if is_blank.any():
+        rows = range(self.periods.future.start, len(self.periods))
+        matrix = assemble(self.design.parts, self.bases, self.periods, rows)
+        if (is_blank := np.isnan(matrix.to_numpy())).any():
             raise self._missing(is_blank)
         return matrix
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lagscope.regressors.bending import Bend
 from lagscope.regressors.design import Design, blamed_on
 from lagscope.regressors.fading import with_decays_estimated
 from lagscope.regressors.future import Future, continued
@@ -60,13 +59,7 @@ def at_origin(design: Design, origin: int, horizon: int, actual: bool = False) -
     periods = design.periods
     start = periods.lead + origin
     stop = min(start + horizon, len(periods))
-    periods = replace(
-        periods,
-        index=periods.index[:stop],
-        starts=periods.starts[:stop],
-        ends=periods.ends[:stop],
-        observed=origin,
-    )
+    periods = replace(periods.first(stop), observed=origin)
     values, bases, projections = {}, dict(design.bases), {}
     for term in [] if actual else unknown_columns(design):
         with blamed_on(term, design.plan):
@@ -78,10 +71,7 @@ def at_origin(design: Design, origin: int, horizon: int, actual: bool = False) -
         if projection:
             values[term.name], projections[term.name] = ruled, projection
     seen = design.series.window(0, origin)
-    bends = {
-        name: Bend.of(bend.term, bend.names, bend.country, bases[name], periods, seen)
-        for name, bend in design.bends.items()
-    }
+    bends = {name: bend.fitted(bases[name], periods, seen) for name, bend in design.bends.items()}
     design = replace(design, bends=bends)
     bases = {name: design.bent(name, columns, periods) for name, columns in bases.items()}
     design = replace(design, parts=with_decays_estimated(design.parts, bases, periods, seen))

@@ -1,7 +1,7 @@
 """The stretch of time that each row of a series stands for, so that dated things can be put in rows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,9 @@ class Periods:
 
     def __len__(self) -> int:
         return len(self.index)
+
+    def first(self, count: int) -> "Periods":
+        return replace(self, index=self.index[:count], starts=self.starts[:count], ends=self.ends[:count])
 
     @property
     def is_dated(self) -> bool:

@@ -35,11 +35,8 @@ class Values:
 
     def last_filled(self, term: Column) -> int:
         """A gap rule fills holes in the future up to this row, and adds nothing beyond the files."""
-        return (
-            self.reach
-            if term.gaps == "zero"
-            else int(np.flatnonzero(~np.isnan(self.numbers)).max(initial=-1)) + 1
-        )
+        last_given = np.flatnonzero(~np.isnan(self.numbers)).max(initial=-1)
+        return self.reach if term.gaps == "zero" else int(last_given) + 1
 
     def code(self, name: str, value: float | str) -> float:
         """The number that stands for a value which the user typed."""
@@ -55,12 +52,8 @@ class Values:
 
     def when_off(self, stop: int) -> float:
         """Zero, or for text the commonest value in the rows before `stop`."""
-        past = self.numbers[:stop]
-        return (
-            float(np.bincount(past[~np.isnan(past)].astype(int), minlength=1).argmax())
-            if self.levels
-            else 0.0
-        )
+        past = self.numbers[:stop][~np.isnan(self.numbers[:stop])]
+        return float(np.bincount(past.astype(int), minlength=1).argmax()) if self.levels else 0.0
 
 
 def value_text(value: float | str) -> str:

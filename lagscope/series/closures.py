@@ -104,10 +104,7 @@ def _open_weekdays(is_seen: Flags, cells_inside: Flags, has_nights: bool) -> Fla
     if has_nights:
         is_evident = sightings >= np.where(is_weekend, 1 if seen[SATURDAY:].any() else 0, 2)
         return ~((seen <= RARELY * chances) & is_evident)
-    if (
-        not seen[SATURDAY:].any()
-        and sightings[SATURDAY:].min() >= 2
-        and np.array_equal(seen[:SATURDAY], chances[:SATURDAY])
-    ):
+    lacks_weekends = not seen[SATURDAY:].any() and sightings[SATURDAY:].min() >= 2
+    if lacks_weekends and np.array_equal(seen[:SATURDAY], chances[:SATURDAY]):
         return ~is_weekend
     return ~_is_closed(seen, chances, 10 * BY_CHANCE)

@@ -49,7 +49,7 @@ def test_the_saved_model_wins_over_another_suggestion():
 def test_a_project_with_sorted_keys_opens_with_its_saved_model():
     document = json.loads(edited("model.ar", [1, 2, 3, 4], Analysis(ANALYSIS.source)))
     resorted = Source("sorted.json", json.dumps(document, sort_keys=True).encode())
-    assert file.analysis_of(resorted).spec().ar == (1, 2, 3, 4)
+    assert file.analyses_of(resorted)[0].analysis.spec().ar == (1, 2, 3, 4)
 
 
 @pytest.mark.parametrize("analysis", [ANALYSIS, Analysis(ANALYSIS.source)])
@@ -81,8 +81,8 @@ def test_text_stays_readable_and_a_shared_binary_file_is_stored_once():
 
 
 def test_a_project_is_known_by_its_content_and_data_is_not_one():
-    assert file.analysis_of(Source("renamed.json", file.save(ANALYSIS))) == ANALYSIS
-    assert file.analysis_of(ANALYSIS.source) == Analysis(ANALYSIS.source)
+    assert file.analyses_of(Source("renamed.json", file.save(ANALYSIS))) == (file.Named(ANALYSIS),)
+    assert file.analyses_of(ANALYSIS.source) == (file.Named(Analysis(ANALYSIS.source)),)
 
 
 @pytest.mark.parametrize(
