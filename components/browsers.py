@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -32,10 +31,9 @@ class Browser:
 class Browsers:
     """Bounded in number, size and age. The longest unused goes first, unless a tab still holds it."""
 
-    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self) -> None:
         self._kept: dict[str, Browser] = {}
         self._in_use: WeakValueDictionary[str, Browser] = WeakValueDictionary()
-        self._clock = clock
         self._lock = threading.Lock()
 
     def find(self, cookie: str) -> Browser | None:
@@ -60,14 +58,14 @@ class Browsers:
         with self._lock:
             self._kept.pop(browser.cookie, None)
             if browser.cookie and browser.shelf.size:
-                browser.last_seen = self._clock()
+                browser.last_seen = time.time()
                 self._kept[browser.cookie] = browser
             self._prune()
 
     def _prune(self) -> None:
         size = sum(browser.shelf.size for browser in self._kept.values())
         for cookie, browser in list(self._kept.items()):
-            is_stale = self._clock() - browser.last_seen > MAX_IDLE_SECONDS
+            is_stale = time.time() - browser.last_seen > MAX_IDLE_SECONDS
             if not (is_stale or size > MAX_BYTES or len(self._kept) > MAX_KEPT):
                 break
             size -= self._kept.pop(cookie).shelf.size

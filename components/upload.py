@@ -11,7 +11,6 @@ from components.uploader import file_input
 from lagscope.errors import DataError
 from lagscope.figures.sparkline import HEIGHT, sparkline
 from lagscope.reading.examples import EXAMPLES
-from lagscope.reading.options import ReadOptions
 from lagscope.reading.reader import Source, read
 
 PASTED_NAME = "Pasted cells"
@@ -43,7 +42,7 @@ def offer_data() -> None:
 
 @cache
 def _picture(name: str) -> str:
-    return sparkline(read(EXAMPLES[name].source, ReadOptions()).series.values)
+    return sparkline(read(EXAMPLES[name].source).series.values)
 
 
 def offer_other_data() -> None:

@@ -25,7 +25,7 @@ from lagscope.needs.finding import PLAIN, Finding, Switches
 from lagscope.project import analysis as steps
 from lagscope.project.analysis import Analysis
 from lagscope.project.file import Named, analyses_of
-from lagscope.project.identity import series_key, without_foreign_masks
+from lagscope.project.siblings import series_key, without_foreign_masks
 from lagscope.reading.reader import Ambiguity, Reading, ReadOptions, Source
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
@@ -314,7 +314,7 @@ def _launch_source(name: str) -> Source:
 
 
 def used_by(analysis: Analysis) -> ReadOptions | None:
-    """`identity.used_by`, with progress while the file is read."""
+    """`siblings.used_by`, with progress while the file is read."""
     return None if _problem(analysis) else _reading(analysis).used
 
 

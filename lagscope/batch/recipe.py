@@ -13,7 +13,7 @@ from lagscope.forecasting.outlook import ForecastOptions, usual_horizon
 from lagscope.identify.choices import Choices
 from lagscope.needs.finding import Switches
 from lagscope.project.analysis import Analysis, Inherited
-from lagscope.project.identity import used_by
+from lagscope.project.siblings import used_by
 from lagscope.reading.reader import Collection, ReadOptions, Source, read_collection
 from lagscope.reading.spelling.words import folded
 from lagscope.regressors.checks import COLUMNS_CHECKED

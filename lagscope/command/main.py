@@ -3,12 +3,12 @@
 import argparse
 import json
 import os
+import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from lagscope.command.terminal import say
 from lagscope.errors import LagscopeError
 
 BAD_INPUT, BAD_USAGE, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
@@ -31,7 +31,7 @@ examples:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        say(f"{self.prog}: {message.rstrip('.')}. See --help.")
+        _say(f"{self.prog}: {message.rstrip('.')}. See --help.")
         self.exit(BAD_USAGE)
 
 
@@ -43,12 +43,20 @@ def forecast(arguments: Sequence[str]) -> int:
     try:
         from lagscope.command.output import write_all
 
-        return 0 if write_all(options) else INCOMPLETE
+        notes, failures = write_all(options)
     except LagscopeError as error:
-        say(f"{parser.prog}: {error}")
+        _say(f"{parser.prog}: {error}")
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
+    for line in failures if options.quiet else notes + failures:
+        _say(line)
+    return INCOMPLETE if failures else 0
+
+
+def _say(text: str) -> None:
+    """One line on standard error. A file's text must not drive the terminal."""
+    print("".join(filter(str.isprintable, " ".join(text.split()))), file=sys.stderr)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -15,7 +15,6 @@ import pandas as pd
 
 from lagscope.batch.outcome import check_finite
 from lagscope.command.request import Request, recipe_for, requested
-from lagscope.command.terminal import say
 from lagscope.errors import DataError
 from lagscope.export.spreadsheets import dated, to_csv, to_excel
 from lagscope.forecasting.outlook import Outlook
@@ -43,8 +42,8 @@ class _Result:
     failures: list[str] = field(default_factory=list)
 
 
-def write_all(options: Namespace) -> bool:
-    """Whether every series got a forecast."""
+def write_all(options: Namespace) -> tuple[list[str], list[str]]:
+    """The notes, and a sentence for each series that got no forecast."""
     normal_quantile(options.level)
     try:
         request = requested(options)
@@ -64,9 +63,7 @@ def write_all(options: Namespace) -> bool:
             files.enter_context(_saving(path, content))
     if not options.output:
         _print(to_csv(result.table))
-    for line in ([] if options.quiet else request.notes + result.notes) + result.failures:
-        say(line)
-    return not result.failures
+    return request.notes + result.notes, result.failures
 
 
 def _one_series(analysis: Analysis, options: Namespace) -> _Result:

@@ -14,7 +14,7 @@ from lagscope.needs.finding import PLAIN, Switches
 from lagscope.project.analysis import Analysis
 from lagscope.project.file import Named, is_project, load_all
 from lagscope.project.file import load as load_first
-from lagscope.project.identity import PICKING, series_key, used_by, without_foreign_masks
+from lagscope.project.siblings import PICKING, series_key, used_by, without_foreign_masks
 from lagscope.project.update import others_carried_over, update
 from lagscope.reading.reader import Ambiguity, Source, load
 from lagscope.reading.spelling.words import folded

@@ -111,13 +111,10 @@ def fitted_table(fit: Fit) -> pd.DataFrame:
 def workbook(analysis: Analysis) -> bytes:
     """Without the regressors' future it holds all but the forecast, and says why."""
     fit = analysis.fit()
-    sheets: dict[str, pd.DataFrame] = {}
     try:
-        outlook = analysis.outlook()
+        sheets, remarks = _forecast_sheets(analysis.outlook())
     except MissingFuture as missing:
-        remarks = [("No forecast", missing.cause)]
-    else:
-        sheets, remarks = _forecast_sheets(outlook)
+        sheets, remarks = {}, [("No forecast", missing.cause)]
     sheets["Coefficients"] = coefficient_table(fit)
     sheets["Fitted and residuals"] = fitted_table(fit).drop(columns="model")
     return to_excel({**sheets, "About": _about(analysis, remarks, fit)})

@@ -1,10 +1,18 @@
-"""Whether a file holds other series to forecast, or only one and what explains it."""
+"""The series of one file: which one an analysis is about, and whether there are others to forecast."""
 
-from lagscope.reading.reader import Reading
+from collections.abc import Hashable
+from dataclasses import replace
+
+from lagscope.errors import DataError
+from lagscope.project.analysis import Analysis
+from lagscope.reading.reader import Reading, ReadOptions
 from lagscope.reading.spelling.words import LABEL_WORDS, folded, kind_of, value_rank, word_set, words_of
 from lagscope.reading.values.choosing import ROW_COUNT
 from lagscope.regressors.plan import Column, RegressorPlan
 
+# These pick the values, and the two after them the calendar. The other options mend or trim one series.
+PICKING = ("sheet", "value", "series_by", "select")
+_SPACING = ("frequency", "resample")
 _DRIVER_WORDS = word_set(
     "promo promotion discount markdown holiday event spend advertising ads budget weather rain rainfall "
     "precipitation wind windspeed sunshine cpi unemployment"
@@ -12,6 +20,25 @@ _DRIVER_WORDS = word_set(
 # The headings of a file's one target, and of an amount, rank before any other.
 _TARGET, _ANY_OTHER = value_rank("y"), value_rank("")
 _COLUMNS_JUDGED = 30
+
+
+def used_by(analysis: Analysis) -> ReadOptions | None:
+    """Its reading options with every guess filled in, if they read the file."""
+    try:
+        return analysis.reading().used
+    except DataError:
+        return None
+
+
+def series_key(used: ReadOptions) -> Hashable:
+    """Equal for two readings of one series of a file. `used` has every guess filled in."""
+    return tuple(getattr(used, name) for name in (*PICKING, *_SPACING))
+
+
+def without_foreign_masks(options: ReadOptions, used: ReadOptions, before: ReadOptions) -> ReadOptions:
+    """A closure of the series that was read as `before` says nothing of other values."""
+    is_same = all(getattr(used, name) == getattr(before, name) for name in PICKING)
+    return options if is_same else replace(options, masked=())
 
 
 def holds_many(reading: Reading, plan: RegressorPlan) -> bool:

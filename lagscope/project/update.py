@@ -13,8 +13,7 @@ from lagscope.identify.choices import Choices
 from lagscope.monitor import Monitor
 from lagscope.project.analysis import Analysis, reading_of
 from lagscope.project.file import Named
-from lagscope.project.identity import used_by
-from lagscope.project.siblings import holds_many
+from lagscope.project.siblings import holds_many, used_by
 from lagscope.reading.options import Ambiguity, ReadOptions, Source
 from lagscope.series.timeseries import TimeSeries
 from lagscope.wording import quoted

@@ -20,7 +20,7 @@ from lagscope.reading.values.panel import TOTAL
 from lagscope.series.calendar import DAILY, DAY, Calendar, Flags, Integers
 from lagscope.series.limits import MAX_POINTS, check_points
 from lagscope.series.placing import place
-from lagscope.series.spacing import coverage, infer_calendar
+from lagscope.series.spacing import calendar_named, coverage, infer_calendar
 from lagscope.series.timeseries import TimeSeries
 from lagscope.wording import counted, quoted
 
@@ -107,7 +107,7 @@ class Extract:
         if not start:
             taken = f"taken as {own.name}" if own else "numbered in order"
             self.notes.append(f"Found no {'calendar year' if own else 'dates'}, so the values are {taken}.")
-            return steps, adjust.counted_calendar(None, frequency) if frequency else None
+            return steps, calendar_named(frequency) if frequency else None
         calendar = adjust.counted_calendar(start, frequency)
         stamps = adjust.dates_from(start, calendar, steps)
         self.notes.append(f"Dated the rows as {calendar.name}, from {calendar.label(stamps.min())}.")

@@ -1,7 +1,7 @@
 """Regressors that add nothing, that give the answer away, or that leave dates uncovered."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import IntEnum
 
@@ -72,11 +72,8 @@ def collinear_remedied(design: Design, spec: Spec) -> Iterator[None]:
 def _leaving_out(design: Design, spec: Spec, column: str) -> Remedy:
     """Leave out the column that the engine named, and all others that it would name next."""
     columns = [column]
-    try:
-        rest = pd.DataFrame(design.matrix).drop(columns=column, errors="ignore")
-        columns += without_redundant(design.series, spec, rest)[1]
-    except ModelError:
-        pass  # Too few observations: the next fit says so.
+    with suppress(ModelError):  # Too few observations: the next fit says so.
+        columns = without_redundant(design.series, spec, design.matrix, columns)[1]
     kept = {part.term for part in design.parts if part.name not in columns}
     emptied = [part.term for part in design.parts if part.term not in kept]
     single = [part.name for part in design.parts if part.name in columns and part.term in kept]

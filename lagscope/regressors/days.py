@@ -3,11 +3,12 @@
 import calendar
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import MAXYEAR, MINYEAR, date
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from dateutil.easter import easter
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
@@ -18,8 +19,6 @@ from lagscope.series.calendar import ONE_DAY
 from lagscope.wording import named
 
 NO_DAYS: Days = np.array([], dtype="datetime64[D]")
-# Beyond these years dates cannot be written, and no country's holidays are known.
-FIRST_YEAR, LAST_YEAR = 1, 9999
 EASTER = "Easter Sunday"
 # Over the hours of a special day, its effect is a broken line with a knot so many hours apart.
 KNOT_HOURS = 3
@@ -37,7 +36,7 @@ def regions_of(country: str) -> dict[str, str]:
 
 def years_of(periods: Periods) -> range:
     """With a year to spare on each side, for windows that cross the new year."""
-    return range(max(periods.starts[0].year - 1, FIRST_YEAR), min(periods.ends[-1].year + 1, LAST_YEAR) + 1)
+    return range(max(periods.starts[0].year - 1, MINYEAR), min(periods.ends[-1].year + 1, MAXYEAR) + 1)
 
 
 @lru_cache(maxsize=256)
@@ -81,9 +80,8 @@ def unlisted_in(term: Holidays | SpecialDays, periods: Periods, rows: slice | np
         return []
     first, last = days[[0, -1]].astype("datetime64[Y]").astype(int) + 1970
     listed, found = listed_years(term.country), []
-    for years in filter(
-        None, [range(first, min(last + 1, listed.start)), range(max(first, listed.stop), last + 1)]
-    ):
+    before, after = range(first, min(last + 1, listed.start)), range(max(first, listed.stop), last + 1)
+    for years in filter(None, (before, after)):
         rules = _rules(term.country, term.region, nearest_listed(listed, years[0]))
         given = _listed(term.country, term.region, False, years)
         is_carried = not (isinstance(term, Holidays) and term.unlisted == "all none")
@@ -137,7 +135,6 @@ def holidays_of(term: Holidays, periods: Periods) -> dict[str, Days]:
 
 
 def easter_sundays(years: range) -> Days:
-    from dateutil.easter import easter
 
     return np.array([easter(year) for year in years], dtype="datetime64[D]")
 

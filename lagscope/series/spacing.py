@@ -37,6 +37,7 @@ WEEKS_TO_TELL_OTHER_CLOSED_DAYS = 6
 WEEKS_TO_TELL_WITHOUT_GAPS = 3
 MONDAY_TO_SATURDAY = "1111110"
 CLOCK_DRIFT = 0.2
+_NO_DATES = np.array([], STAMP)
 # The pandas alias for each word of a `Calendar.name` that is not among the FREQUENCIES.
 _ALIASES = {"twice-monthly": "SMS", "half-yearly": "6MS", "every second": "s"}
 _UNITS = {"second": "s", "minute": "min", "hour": "h", "day": "D", "week": "W", "month": "MS", "year": "YS"}
@@ -82,7 +83,7 @@ def coverage(stamps: Stamps) -> float:
     return len(numbers) / int(numbers[-1] - numbers[0] + 1)
 
 
-def calendar_named(frequency: str, stamps: Stamps) -> Calendar:
+def calendar_named(frequency: str, stamps: Stamps = _NO_DATES) -> Calendar:
     """The calendar for a name or a pandas alias. Weeks end on the dates' own weekday, if they have one."""
     name = frequency.strip().lower()
     if name.endswith(WHILE_OPEN):
@@ -117,7 +118,7 @@ def _by_alias(frequency: str, name: str) -> Calendar:
 
 
 def coarser_than(frequency: str) -> list[str]:
-    length = calendar_named(frequency, np.array([], STAMP)).length
+    length = calendar_named(frequency).length
     return [
         name
         for name, calendar in FREQUENCIES.items()

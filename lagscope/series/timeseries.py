@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import MAXYEAR
 from functools import lru_cache
 
 import numpy as np
@@ -13,8 +14,6 @@ from lagscope.lazy import cached_property
 from lagscope.series.calendar import DAILY, Calendar, Cycles, Integers
 from lagscope.series.opening import OpenStep
 from lagscope.series.zones import follows_clock, in_zone, wall_stamps
-
-LAST_YEAR = 9999
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,9 +119,9 @@ def dates_beside(date: pd.Timestamp, step: pd.offsets.BaseOffset, count: int) ->
             if count <= 0:
                 return pd.date_range(end=start, periods=1 - count, freq=step, unit=unit)[:-1]
             dates = pd.date_range(start + step, periods=count, freq=step, unit=unit)
-            if len(dates) == count and dates[-1].year <= LAST_YEAR:
+            if len(dates) == count and dates[-1].year <= MAXYEAR:
                 return dates
     raise DataError(
-        f"{abs(count):,} steps from {date.year} lead outside the years 1 to {LAST_YEAR}. "
+        f"{abs(count):,} steps from {date.year} lead outside the years 1 to {MAXYEAR}. "
         "Choose fewer steps, or give the series without dates."
     )

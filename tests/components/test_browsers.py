@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from components import browsers
 from components.browsers import Browsers
 from lagscope.project.analysis import Analysis
@@ -33,9 +35,10 @@ def test_the_size_is_bounded_but_an_open_tab_keeps_its_own(monkeypatch):
     assert kept(known, "abcd") == ["a", "c", "d"] and known.find("a") is held
 
 
-def test_the_age_is_bounded():
+def test_the_age_is_bounded(monkeypatch):
     now = [0]
-    known = Browsers(lambda: now[0])
+    monkeypatch.setattr(browsers, "time", SimpleNamespace(time=lambda: now[0]))
+    known = Browsers()
     visit(known, "old")
     now[0] = 60
     visit(known, "new")

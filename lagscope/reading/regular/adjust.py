@@ -13,7 +13,7 @@ from lagscope.reading.options import Ambiguity, ReadOptions
 from lagscope.reading.regular.combining import Regular, combine
 from lagscope.reading.regular.repeats import RULE_WORDS
 from lagscope.reading.table.rows import GRAIN_NAMES
-from lagscope.series.calendar import DAILY, DAY, ONE_MONTH, STAMP, Calendar, Flags, Stamps
+from lagscope.series.calendar import DAY, ONE_MONTH, Calendar, Flags, Stamps
 from lagscope.series.placing import place
 from lagscope.series.spacing import calendar_named
 from lagscope.wording import counted, listed, quoted
@@ -54,10 +54,8 @@ def _position(text: str) -> int:
     return int(text)
 
 
-def counted_calendar(start: str | None, frequency: str | None) -> Calendar:
+def counted_calendar(start: str, frequency: str | None) -> Calendar:
     """The calendar for a file without dates. The form of the start can stand in for the frequency."""
-    if start is None:
-        return calendar_named(frequency, np.array([], STAMP)) if frequency else DAILY
     first, _, grain = span_of(start)
     frequency = frequency or ("hourly" if ":" in start else GRAIN_NAMES[grain])
     return calendar_named(frequency, np.array([first]))
@@ -73,7 +71,7 @@ def dates_from(start: str, calendar: Calendar, steps: np.ndarray) -> Stamps:
 def resample(regular: Regular, stamps: Stamps, options: ReadOptions, notes: list[str]) -> Regular:
     """To a coarser calendar. A partly covered end period is left out, unless it is kept."""
     source, rule = regular.calendar, options.resample_by
-    target = source.coarsened(calendar_named(options.resample or "", regular.dates[:0]))
+    target = source.coarsened(calendar_named(options.resample or ""))
     if target.length <= source.length:
         raise DataError(f"The series is {source.name}, and {target.name} is no coarser. Choose another.")
     placement = place(regular.dates, target, are_events=True)
