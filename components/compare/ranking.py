@@ -52,7 +52,7 @@ def _verdict(work: Workspace, result: Ranking) -> None:
     chosen = any(
         choice is not None for choice in (choices.transform, choices.d, *(s.D for s in choices.seasons))
     )
-    basis = f"{family_label(best)}, {'as set' if chosen else 'from the tests'}"
+    basis = f"{family_label(best)}, {'as set' if chosen else 'as suggested'}"
     regressors = " Every model has the same regressors and findings." if work.plan.terms else ""
     st.markdown(
         f"**Best: {text.markdown(best.label)}**  \n{text.markdown(result.verdict)}  \n"

@@ -34,7 +34,7 @@ def show(work: Workspace, is_brief: bool = False) -> None:
         return
     found = work.findings if switches.automatic else ()
     if switches.automatic and not found:
-        st.caption(f"**{_TITLE}:** no further season, holiday or odd value.")
+        st.caption(f"**{_TITLE}:** no further season or holiday, and no value odd enough to set aside.")
         return
     controls.setting(st.toggle, f"**{_TITLE}**", "needs.automatic", help=_ABOUT)
     is_folded = is_brief and len(found) > _MOST_SENTENCES

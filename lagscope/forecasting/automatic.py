@@ -98,7 +98,7 @@ def search(
 ) -> SearchResult:
     """Find the orders, up to p, q = 5 and P, Q = 2, and the constant with the lowest AICc.
 
-    `period`, `transform`, `d` and `D` come from the tests unless they are given; `transform=None` is none.
+    `period`, `transform`, `d` and `D` are suggested unless they are given; `transform=None` is none.
     What the series needs, such as holidays or a second season, is found and added unless `plain` is set.
     `criterion="bic"` ranks as the dashboard does by default.
     The search is stepwise, or tries every order if `exhaustive`. `cores=1` keeps it on the calling thread.

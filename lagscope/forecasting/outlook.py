@@ -1,5 +1,6 @@
 """The one forecast table that the page, the downloads and the command line share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +14,9 @@ from lagscope.forecasting.totals import Span, totals
 from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import MAX_HORIZON, check_horizon
+from lagscope.needs.finding import Finding
 from lagscope.needs.limits import Limits
+from lagscope.needs.treatment import terms_of
 from lagscope.regressors.design import Design
 from lagscope.regressors.future import Future, MissingFuture
 from lagscope.regressors.periods import describe
@@ -72,16 +75,19 @@ def future_of(design: Design, horizon: int | None) -> Future:
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """A forecast as the user asked for it."""
+    """A forecast as the user asked for it. `findings` are those whose terms are in its plan."""
 
     model: Trained
     future: Future
     options: ForecastOptions
     forecast: Predictive
+    findings: tuple[Finding, ...] = ()
 
     @classmethod
-    def of(cls, model: Trained, future: Future, options: ForecastOptions) -> "Outlook":
-        return cls(model, future, options, model.over(future))
+    def of(
+        cls, model: Trained, future: Future, options: ForecastOptions, findings: Sequence[Finding] = ()
+    ) -> "Outlook":
+        return cls(model, future, options, model.over(future), tuple(findings))
 
     @property
     def series(self) -> TimeSeries:
@@ -89,8 +95,12 @@ class Outlook:
 
     @property
     def name(self) -> str:
-        count = sum(not isinstance(term, SetAside) for term in self.future.design.plan.terms)
-        return f"{self.model.label} + {counted(count, 'regressor')}" if count else self.model.label
+        own = set(self.future.design.plan.terms).difference(terms_of(self.findings))
+        counts = {
+            "regressor": sum(not isinstance(term, SetAside) for term in own),
+            "finding": len(self.findings),
+        }
+        return " + ".join([self.model.label, *(counted(n, noun) for noun, n in counts.items() if n)])
 
     @property
     def fit(self) -> Fit | None:

@@ -26,7 +26,7 @@ class Pin:
     def label(self) -> str:
         names = [term.name for term in self.plan.terms]
         if len(names) > NAMES_IN_LABEL:
-            names = [f"{len(names)} regressors"]
+            names = [f"{len(names)} terms"]
         return " + ".join([self.spec.label, *names])
 
     def train(self, series: TimeSeries, exog: pd.DataFrame | None, monitor: Monitor) -> Single:

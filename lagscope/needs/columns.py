@@ -1,10 +1,11 @@
 """The file's other columns, ranked by what each would add. None enters unasked: it may leak the answer."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lagscope.arrays import Array
 from lagscope.errors import LagscopeError
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
@@ -12,6 +13,7 @@ from lagscope.needs.finding import NOTABLE_GAIN
 from lagscope.needs.pilot import Pilot, pilot_spec
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import Column
+from lagscope.regressors.shaping import TRIAL_DECAYS
 from lagscope.wording import counted, listed
 
 MOST_COLUMNS, MOST_PROPOSED, LONGEST_LAG, MOST_LAGS = 60, 5, 8, 3
@@ -51,10 +53,21 @@ def propose_columns(design: Design, base: Spec, *, monitor: Monitor | None = Non
                 continue
             lags = tuple(sorted(gains))
             term = Column(str(name), lags=lags, gaps="interpolate" if column.hasnans else "refuse")
-            found.append(Proposal(term, _sentence(lags), sum(gains.values()) - prices[list(lags)].sum()))
+            plain = Proposal(term, _sentence(lags), sum(gains.values()) - prices[list(lags)].sum())
+            gain = _fading_gain(pilot, lagged[:, lags[0]]) - prices[lags[0]] - pilot.price
+            sentence = f"{_sentence(lags[:1])} Its effect then fades."
+            fading = Proposal(replace(term, lags=lags[:1], decay=None), sentence, gain)
+            found.append(fading if gain > plain.gain + NOTABLE_GAIN else plain)
     return sorted((each for each in found if each.gain > NOTABLE_GAIN), key=lambda each: -each.gain)[
         :MOST_PROPOSED
     ]
+
+
+def _fading_gain(pilot: Pilot, values: Array) -> float:
+    from scipy.signal import lfilter
+
+    faded = [lfilter([1.0], [1, -decay], values - values[0]) for decay in TRIAL_DECAYS]
+    return float(pilot.weigh(np.column_stack(faded)).gains().max())
 
 
 def _sentence(lags: tuple[int, ...]) -> str:

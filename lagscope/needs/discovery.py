@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -17,14 +16,14 @@ from lagscope.monitor import Monitor
 from lagscope.needs.closed_days import find_closed_days
 from lagscope.needs.countries import Place
 from lagscope.needs.cycles import find_further_season, find_month_shape, find_paydays, find_waves, matrix_of
-from lagscope.needs.finding import NOTABLE_GAIN, Finding
+from lagscope.needs.finding import CERTAIN, NOTABLE_GAIN, Finding
 from lagscope.needs.pilot import Pilot, pilot_spec
 from lagscope.needs.shocks import find_disruption, find_odd_values_and_shifts, find_part_period
 from lagscope.needs.special_days import by_the_hour, find_special_days
 from lagscope.reading.in_memory import as_series
 from lagscope.reading.reader import Reading
 from lagscope.regressors.design import Design
-from lagscope.regressors.periods import Periods
+from lagscope.regressors.periods import Periods, stretches_of
 from lagscope.regressors.plan import Calendar, Fourier, RegressorPlan, SetAside
 from lagscope.series.timeseries import TimeSeries
 from lagscope.series.transforms import IDENTITY
@@ -38,6 +37,8 @@ CYCLES_FOR_PILOT, LONGEST_PILOT_SEASON = 2, 400
 MOST_DISRUPTIONS = 2
 # With so many equal values, as in a slow-selling item, every other one would count as odd.
 MOST_TIES = 0.5
+# With more gaps in the older values, the latest ones are fitted alone, if they are enough.
+MANY_GAPS, FEWEST_WEEKS, MOSTLY_OBSERVED = 100, 8, 0.5
 
 
 @cached
@@ -45,16 +46,17 @@ def find_needs(
     series: TimeSeries, exog: pd.DataFrame | None, m: int, *, monitor: Monitor | None = None
 ) -> tuple[Finding, ...]:
     """Given the user's regressors and the first season's length. Only notable findings are listed."""
-    found: list[Finding] = []
-    place = None
+    found, place = [], None
     if closed := find_closed_days(series, exog):
-        found, (term,) = [closed], cast(tuple[SetAside], closed.terms)
-        series = Design.of(RegressorPlan((term,)), Reading(series, pd.DataFrame())).series
-        place = term.closure.yearly.place if term.closure else None
+        found, place = [closed], closed.closure.yearly.place if closed.closure else None
+        series = Design.of(RegressorPlan(closed.terms), Reading(series, pd.DataFrame())).series
     observed = series.data.dropna()
     if len(observed) >= FEWEST_VALUES and (observed.diff() == 0).mean() <= MOST_TIES:
         with suppress(LagscopeError, np.linalg.LinAlgError):
             found += _findings(series, exog, m, place, monitor or Monitor())
+    if any(each.season and each.is_decisive for each in found) and (older := _find_patchy_past(series, exog)):
+        has_year = LATEST_VALUES >= (series.cycles.year or 0)
+        found = [*(each for each in found if has_year or each.name != "Year"), older]
     return tuple(each for each in found if each.is_decisive or each.gain > NOTABLE_GAIN)
 
 
@@ -63,6 +65,24 @@ def first_row(series: TimeSeries) -> int:
     year = series.cycles.year or 0
     is_coarse = series.cycles.day is None and year > MONTHS
     return max(0, len(series) - (round(LATEST_YEARS * year) if is_coarse else LATEST_VALUES))
+
+
+def _find_patchy_past(series: TimeSeries, exog: pd.DataFrame | None) -> Finding | None:
+    """Each gap widens the exact filter, so that two seasons on years of hours take minutes to fit."""
+    first, index = first_row(series), series.data.index
+    gaps = int(series.data.iloc[:first].isna().sum())
+    weeks = LATEST_VALUES / (series.cycles.week or np.inf)
+    if not series.cycles.day or gaps <= MANY_GAPS or weeks < FEWEST_WEEKS or first < LATEST_VALUES / 2:
+        return None
+    latest = series.data.iloc[first:].notna().to_numpy()
+    if latest.mean() < MOSTLY_OBSERVED or (exog is not None and (exog.iloc[first:].nunique() < 2).any()):
+        return None
+    sentence = (
+        f"Before {series.label(index[first])} there are {gaps:,} gaps, which would make each fit slow. "
+        f"The model is fitted on the {weeks:.0f} weeks since."
+    )
+    term = SetAside("older values", stretches_of(index, np.arange(len(index)) < first))
+    return Finding("Older values", sentence, CERTAIN, series.data.iloc[:0], (term,), None, True)
 
 
 def _findings(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from lagscope.regressors.plan import Term
+from lagscope.regressors.plan import Closure, SetAside, Term
 from lagscope.series.transforms import Transform
 
 # In BIC. Smaller gains are often real too, but textbook series have them and forecast no better for it.
@@ -28,6 +28,10 @@ class Finding:
     season: int | None = None
     is_decisive: bool = False
     transform: Transform | None = None  # where only one will do
+
+    @property
+    def closure(self) -> Closure | None:
+        return next((term.closure for term in self.terms if isinstance(term, SetAside)), None)
 
     @property
     def is_cycle(self) -> bool:

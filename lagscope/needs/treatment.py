@@ -36,7 +36,8 @@ def terms_of(findings: Sequence[Finding]) -> tuple[Term, ...]:
 
 def hints_of(findings: Sequence[Finding]) -> Hints:
     further = tuple(each.season for each in findings if each.season)
-    return Hints(further, next((each.transform for each in findings if each.transform), None))
+    transform = next((each.transform for each in findings if each.transform), None)
+    return Hints(further, transform, any(each.closure and each.closure.weekdays for each in findings))
 
 
 @dataclass(frozen=True, eq=False)

@@ -149,7 +149,8 @@ class Analysis:
         design = design_of(reading, forecaster.plan)
         future = future_of(design, self.forecast.horizon)
         with collinear_remedied(design, self.suggestion().base) if design.plan.terms else nullcontext():
-            return Outlook.of(trained_of(reading, forecaster, monitor=monitor), future, self.forecast)
+            trained = trained_of(reading, forecaster, monitor=monitor)
+        return Outlook.of(trained, future, self.forecast, self.admitted() if self.method == "model" else ())
 
 
 def _binding(choices: Choices) -> dict[str | int, Any]:

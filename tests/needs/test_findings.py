@@ -164,3 +164,14 @@ def test_a_part_period_is_pointed_out_and_fit_adds_nothing():
     assert "part period" in found.findings[0]
     assert found.forecast(1)["forecast"].item() == pytest.approx(truth.iloc[-1], rel=0.04)
     assert fit(y, (0, 1, 1)).nobs == 59 and search(y, plain=True).findings == []
+
+
+def test_years_of_hours_with_many_gaps_are_fitted_on_the_latest():
+    hours = pd.date_range("2020-01-06", periods=20_000, freq="h")
+    shape = 100 + 20 * np.sin(np.arange(len(hours)) * np.pi / 12) - 15 * (hours.day_of_week > 4)
+    y = pd.Series(shape + simulate(Process(ar=(0.7,)), len(hours), 0), hours)
+    assert "Older values" not in decisive(y)
+    y.iloc[50:9_000:40] = np.nan
+    best = search(y[:-48]).best
+    assert best.series.data.count() == 10_000
+    assert best.forecast(48)["forecast"].to_numpy() == pytest.approx(shape[-48:], abs=3)
