@@ -97,6 +97,7 @@ class MeanRate:
             np.roll(factors, -len(series)),
             float(dispersion),
             float(weights @ SMOOTHINGS + 1 / len(values)),
+            float(np.mean(values[-LATEST_VALUES:] == 0)),
             _is_whole(values),
             pd.Series(errors, series.data.index[is_known]),
         )
@@ -113,6 +114,7 @@ class Rate:
     factors: Array
     dispersion: float
     doubt: float
+    zero_share: float
     is_whole: bool
     residuals: pd.Series
     weighted: tuple[Member, ...] = ()
@@ -168,7 +170,7 @@ class Demand:
         ratio = self.variance[is_open] / means
         if self._is_count:
             quantiles[is_open] = nbinom.ppf(share, means / (ratio - 1), 1 / ratio)
-        else:
+        elif share > min(self.model.zero_share, 0.5):  # a gamma is never zero, and the series often is
             quantiles[is_open] = self._rounded(special.gammaincinv(means / ratio, share) * ratio)
         return quantiles
 

@@ -55,7 +55,7 @@ def find_needs(
         with suppress(LagscopeError, np.linalg.LinAlgError):
             found += _findings(series, exog, m, place, monitor or Monitor())
     if any(each.season and each.is_decisive for each in found) and (older := _find_patchy_past(series, exog)):
-        has_year = LATEST_VALUES >= (series.cycles.year or 0)
+        has_year = (series.cycles.year or 0) <= LATEST_VALUES
         found = [*(each for each in found if has_year or each.name != "Year"), older]
     return tuple(each for each in found if each.is_decisive or each.gain > NOTABLE_GAIN)
 

@@ -65,3 +65,11 @@ def test_a_weekend_item_is_forecast_on_weekends():
 def test_a_dropped_item_fades_and_one_never_sold_is_zero():
     assert demand(np.r_[RANDOM.poisson(2, 80), np.zeros(120)]).table()["forecast"].max() < 0.05
     assert not demand(np.zeros(30)).table().any(axis=None)
+
+
+def test_the_band_of_slow_takings_holds_the_days_without_a_sale():
+    random = np.random.default_rng(0)
+    takings = (random.random(600) < 0.5) * random.gamma(4, 5, 600).round(2)
+    band, future = demand(takings[:400], 200).table(), takings[400:]
+    assert (band["lower"] == 0).all()
+    assert np.mean(future <= band["upper"]) > 0.93
