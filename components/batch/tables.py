@@ -17,7 +17,7 @@ from lagscope.caching import cached
 from lagscope.figures.sparkline import forecast_sparkline
 from lagscope.project.analysis import Analysis
 
-_CLICK, _OPENED = "batch_click", "_batch_opened"
+_CLICK, _NAMED, _OPENED = "batch_click", "batch_named", "_batch_opened"
 _ROW_HEIGHT, _MOST_ROWS, _REVIEWED_ROWS = 34, 12, 7
 _review = cached(review)
 column = st.column_config
@@ -41,17 +41,22 @@ def open_series(work: Workspace, recipe: Recipe, name: str) -> None:
 
 
 def series(work: Workspace, recipe: Recipe, batch: Batch) -> None:
+    def open_named(name: str | None) -> None:
+        if name is not None:
+            open_series(work, recipe, name)
+            st.session_state[_OPENED] = True
+
     def open_clicked() -> None:
-        open_series(work, recipe, batch.ranked[st.session_state[_CLICK].row].name)
-        st.session_state[_OPENED] = True
+        open_named(batch.ranked[st.session_state[_CLICK].row].name)
 
     table, style = _shown(batch), f"%{batch.style}"
     config = {
         "open": column.ButtonColumn("", width=70, key=_CLICK, on_click=open_clicked),
         "series": "Series",
-        "sketch": column.ImageColumn("Latest values | forecast", width=170),
         "next": column.NumberColumn("Next", format=style, help="The forecast of the first step."),
         "total": column.NumberColumn("Total", format=style, help="The forecasts over the horizon, added up."),
+        "sketch": column.ImageColumn("Latest values | forecast", width=170),
+        "concerns": column.TextColumn("Needs a look", width=190, help="Double-click a cell to read it all."),
         "share": column.NumberColumn("Share", format="%.1f%%", help="Of all series' total."),
         "error": column.NumberColumn(
             "Typical error",
@@ -63,11 +68,21 @@ def series(work: Workspace, recipe: Recipe, batch: Batch) -> None:
             format="%.2f×",
             help="That error over the naive forecast's on the same dates. Under 1 is better than naive.",
         ),
-        "concerns": column.TextColumn("Needs a look", width=190, help="Double-click a cell to read it all."),
         "model": "Model",
     }
     _show(
         table, {name: config[name] for name in config if batch.groups.parts or name != "share"}, "batch_table"
+    )
+    # The keyboard cannot press a grid's buttons.
+    st.selectbox(
+        "Open a series",
+        [outcome.name for outcome in batch.ranked],
+        index=None,
+        key=_NAMED,
+        on_change=lambda: open_named(st.session_state[_NAMED]),
+        placeholder="Open a series by name",
+        label_visibility="collapsed",
+        width=320,
     )
 
 

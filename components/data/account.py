@@ -53,11 +53,10 @@ def preview(reading: Reading) -> None:
 
 def _suspects(reading: Reading) -> None:
     accepted = reading.used.missing_codes or ()
-    row = st.container(horizontal=True) if reading.suspects else st
+    row = st.container(horizontal=True) if reading.suspects else st.empty()
     for suspect in reading.suspects:
         code = suspect.code
         label = f"Keep {code:g} as a number" if code in accepted else f"Treat {code:g} as missing"
         codes = tuple(sorted(set(accepted) ^ {code}))
-        row.button(
-            label, key=f"code_{code:g}", on_click=guard.safely(change), kwargs={"missing_codes": codes}
-        )
+        with row:
+            guard.button(label, f"code_{code:g}", change, kwargs={"missing_codes": codes})

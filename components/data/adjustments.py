@@ -66,11 +66,11 @@ def _mask(reading: Reading) -> None:
         st.form_submit_button("Add", on_click=guard.safely(add, "mask"))
     guard.refusal("mask")
     for position, stretch in enumerate(stretches):
-        st.button(
+        guard.button(
             f"Restore {text.markdown(' to '.join(dict.fromkeys(stretch)))}",
             key=f"restore_{position}",
             icon=":material/undo:",
             type="tertiary",
-            on_click=guard.safely(change),
+            on_click=change,
             kwargs={"masked": stretches[:position] + stretches[position + 1 :]},
         )
