@@ -62,11 +62,11 @@ def _offer(work: Workspace, outlook: Outlook | None) -> None:
     about = "One file that opens offline and prints well."
     item("Report", "article", lambda: report(analysis), "report.html", about)
     # A download cannot show a sentence, so a model without a fit has to fail here.
-    fit = work.fit()
+    fit, design = work.fit(), work.design
     item("Excel workbook", "table_view", lambda: tables.workbook(analysis), "tables.xlsx")
     if outlook:
         item("Totals (CSV)", "calendar_month", lambda: tables.totals_table(outlook), "totals.csv")
-    item("Coefficients (CSV)", "functions", lambda: tables.coefficient_table(fit), "coefficients.csv")
+    item("Coefficients (CSV)", "functions", lambda: tables.coefficient_table(fit, design), "coefficients.csv")
     about = "The workbook holds these, the forecast and the scenarios." if outlook else ""
     item("Fitted and residuals (CSV)", "timeline", lambda: tables.fitted_table(fit), "fitted.csv", about)
     if outlook is None:

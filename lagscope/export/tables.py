@@ -13,8 +13,10 @@ from lagscope.forecasting.scores import Backtest
 from lagscope.forecasting.totals import Span, spans_for
 from lagscope.model.fit import Fit
 from lagscope.project.analysis import Analysis
+from lagscope.regressors.design import Design
 from lagscope.regressors.future import Future, MissingFuture
 from lagscope.regressors.plan import Column
+from lagscope.regressors.transfer import coefficients
 
 
 def forecast_table(outlook: Outlook) -> pd.DataFrame:
@@ -97,8 +99,8 @@ def origin_table(result: Backtest) -> pd.DataFrame:
     return pd.concat(tables, names=["method"]).reset_index(level=0).reset_index(drop=True)
 
 
-def coefficient_table(fit: Fit) -> pd.DataFrame:
-    return fit.coefficients.rename_axis("term").reset_index().assign(model=fit.spec.label)
+def coefficient_table(fit: Fit, design: Design) -> pd.DataFrame:
+    return coefficients(fit, design).rename_axis("term").reset_index().assign(model=fit.spec.label)
 
 
 def fitted_table(fit: Fit) -> pd.DataFrame:
@@ -115,7 +117,7 @@ def workbook(analysis: Analysis) -> bytes:
         sheets, remarks = _forecast_sheets(analysis.outlook())
     except MissingFuture as missing:
         sheets, remarks = {}, [("No forecast", missing.cause)]
-    sheets["Coefficients"] = coefficient_table(fit)
+    sheets["Coefficients"] = coefficient_table(fit, analysis.design())
     sheets["Fitted and residuals"] = fitted_table(fit).drop(columns="model")
     return to_excel({**sheets, "About": _about(analysis, remarks, fit)})
 
