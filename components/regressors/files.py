@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from components import controls, questions, text
+from components import controls, questions, remedies, text
 from components.chart import chart
 from components.forecast.results import wanted_horizon
 from components.regressors.state import term_choice, term_setting
@@ -18,12 +18,12 @@ from lagscope.figures.regressors import timeline_figure
 from lagscope.reading.reader import Ambiguity, Source
 from lagscope.regressors import editing
 from lagscope.regressors.checks import coverage
-from lagscope.regressors.design import GAP_REMEDIES
+from lagscope.regressors.design import FILLINGS
 from lagscope.regressors.plan import Column, RegressorFile
 from lagscope.regressors.uploaded import columns_in, contents, series_in
 from lagscope.wording import counted
 
-GAP_RULES = {"refuse": "Ask me", **GAP_REMEDIES}
+GAP_RULES = {"refuse": "Ask me", **{rule: remedies.LABELS[rule] for rule in FILLINGS}}
 AGGREGATES = {"mean": "Their mean", "sum": "Their sum", "last": "The last", "max": "The highest"}
 _COMPACT = Path(__file__).with_suffix(".css")
 _REFUSED = "refused_regressor_files"

@@ -15,7 +15,7 @@ from lagscope.model.spec import Spec
 from lagscope.reading.reader import Reading
 from lagscope.regressors.design import Design
 from lagscope.regressors.periods import Periods
-from lagscope.regressors.plan import Column, RegressorError, RegressorPlan, Remedy
+from lagscope.regressors.plan import Column, RegressorError, RegressorPlan, Remedy, removal
 from lagscope.regressors.uploaded import values_of
 from lagscope.series.timeseries import TimeSeries
 from lagscope.wording import named
@@ -78,7 +78,7 @@ def _leaving_out(design: Design, spec: Spec, column: str) -> Remedy:
     emptied = [part.term for part in design.parts if part.term not in kept]
     single = [part.name for part in design.parts if part.name in columns and part.term in kept]
     plan = replace(design.plan.without(*emptied), dropped=(*design.plan.dropped, *single))
-    return Remedy(f"Leave out {named([*dict.fromkeys(emptied), *single])}", plan)
+    return Remedy("leave out", plan, named([*dict.fromkeys(emptied), *single]))
 
 
 @cached
@@ -101,7 +101,7 @@ def check_giveaway(design: Design) -> None:
     raise RegressorError(
         f"{named(names)} {relation}, so the fit looks better than any forecast can be: "
         f"{named(guilty)} cannot be known before the series is.",
-        [Remedy(f"Remove {named(guilty)}", design.plan.without(*guilty))],
+        [removal(design.plan, *guilty)],
     )
 
 

@@ -21,7 +21,7 @@ from lagscope.regressors.plan import (
     Column,
     Entry,
     Events,
-    GapRule,
+    Filling,
     Holidays,
     RegressorError,
     RegressorPlan,
@@ -41,11 +41,7 @@ from lagscope.wording import named
 GIVEN_RULES = ("given", "extend", "off")
 MAX_COLUMNS = 200
 MAX_CELLS = 50_000_000
-GAP_REMEDIES: dict[GapRule, str] = {
-    "interpolate": "Interpolate",
-    "hold": "Carry the last value on",
-    "zero": "Blank means none",
-}
+FILLINGS: tuple[Filling, ...] = ("interpolate", "hold", "zero")
 
 # Just after a disruption a band is wider by this share, which halves in two cycles or so many steps.
 UNSETTLED, FEWEST_TO_SETTLE = 1.25, 12
@@ -178,12 +174,12 @@ class Design:
             joined = replace(
                 events, dates=(*events.dates, *planned.dates), joined=(*events.joined, planned.name)
             )
-            yield Remedy(f"Join them to “{events.name}”", rest.with_terms(joined))
+            yield Remedy("join", rest.with_terms(joined), named([events.name]))
         for column in rest.of_type(Column):
             if (given := self.given.get(column.name)) and not given.levels and is_flag(given.numbers):
                 typed = merged(rest.typed, [Entry(column.name, date, 1.0) for date in planned.dates])
                 plan = replace(rest.with_terms(replace(column, future="off")), typed=typed)
-                yield Remedy(f"Use them as the future of “{column.name}”", plan)
+                yield Remedy("continue", plan, named([column.name]))
 
     def _check_room(self, term: Term, parts: tuple[Part, ...]) -> None:
         names = Counter(part.name for part in parts)
@@ -209,13 +205,8 @@ class Design:
                 aside = SetAside(f"years {each.span}", (stretch,))
                 remedies = [without_unlisted(self.plan, term)]
                 if is_observed[~self._is_within(aside)].any():
-                    remedies.insert(
-                        0, Remedy(f"Leave {each.span} out of the fit", self.plan.with_terms(aside))
-                    )
-                raise RegressorError(
-                    f"{each.sentence} Choose what to do about those years.",
-                    remedies,
-                )
+                    remedies.insert(0, Remedy("set aside", self.plan.with_terms(aside), each.span))
+                raise RegressorError(f"{each.sentence} Choose what to do about those years.", remedies)
             yield each.sentence
 
     def _gap_notes(self, term: Column, values: Values) -> Iterator[str]:
@@ -231,13 +222,10 @@ class Design:
         if gaps.empty:
             return
         if term.gaps == "refuse":
+            rules = (rule for rule in FILLINGS if not (values.levels and rule == "interpolate"))
             raise RegressorError(
                 f"“{term.name}” has no value on {describe(gaps)}. Choose how to fill them, or remove it.",
-                [
-                    Remedy(label, self.plan.with_terms(replace(term, gaps=rule)))
-                    for rule, label in GAP_REMEDIES.items()
-                    if not (values.levels and rule == "interpolate")
-                ],
+                [Remedy(rule, self.plan.with_terms(replace(term, gaps=rule))) for rule in rules],
             )
         how = {"zero": "taken as none", "hold": "carried on from the last value"}.get(
             term.gaps, "interpolated"
@@ -246,7 +234,7 @@ class Design:
 
 
 def without_unlisted(plan: RegressorPlan, term: Holidays) -> Remedy:
-    return Remedy("Go on without them", plan.with_terms(replace(term, unlisted="none")))
+    return Remedy("skip holidays", plan.with_terms(replace(term, unlisted="none")))
 
 
 @contextmanager

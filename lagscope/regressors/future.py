@@ -216,21 +216,22 @@ class Future:
         # A rule takes the place of given values, so a column that has some is extended instead.
         is_begun = self.inputs[names].notna().any()
         held = [replace(term, future="extend" if is_begun[term.name] else "hold") for term in terms]
-        remedies = [Remedy("Hold the last values", plan.with_terms(*held))]
+        remedies = [Remedy("hold ahead", plan.with_terms(*held))]
         # A promotion that is on at the last date seldom stays on for good, so neither is assumed.
         if on := [term for term in terms if self._ends_on(term.name)]:
             off, which = (replace(term, future="off") for term in on), named([term.name for term in on])
-            rest = ", and hold the others" if len(terms) > len(on) else ""
+            is_all = len(on) == len(terms)
             remedies = [
-                Remedy(f"Switch {which} off{rest}", plan.with_terms(*held, *off)),
-                Remedy(f"Keep {which} on{rest}", plan.with_terms(*held)),
+                Remedy(
+                    "switch off" if is_all else "switch off and hold", plan.with_terms(*held, *off), which
+                ),
+                Remedy("keep on" if is_all else "keep on and hold", plan.with_terms(*held), which),
             ]
         if not is_begun.any():
             ruled = (replace(t, future="hold" if self.values[t.name].levels else "forecast") for t in terms)
             if (forecast := plan.with_terms(*ruled)) != remedies[-1].plan:
                 has_text = any(self.values[name].levels for name in names)
-                label = "Forecast the numbers, hold the text" if has_text else "Forecast them"
-                remedies.append(Remedy(label, forecast))
+                remedies.append(Remedy("forecast and hold" if has_text else "forecast", forecast))
         covered = int(is_blank.any(axis=1).argmax())
         shorter = f", or shorten the horizon to {covered:,}" if covered else ""
         cause = f"The forecast needs future values of {named(names)}, which are missing on {describe(dates)}."

@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 
 from lagscope.errors import DataError
 from lagscope.reading.reader import ReadOptions, Source
+from lagscope.wording import named
 
 Curve = Literal["linear", "square", "log", "degrees"]
 Split = Literal["working day", "season"]
@@ -264,12 +265,22 @@ class RegressorPlan:
         )
 
 
+Filling = Literal["interpolate", "hold", "zero"]
+Ahead = Literal["hold ahead", "switch off", "keep on", "forecast"]
+# For some of the regressors, while the others are held.
+AheadInPart = Literal["switch off and hold", "keep on and hold", "forecast and hold"]
+Action = Literal[
+    "remove", "leave out", "join", "continue", "set aside", "skip holidays", Filling, Ahead, AheadInPart
+]
+
+
 @dataclass(frozen=True)
 class Remedy:
-    """A plan without some problem, and the words for its button."""
+    """A plan without some problem: what was done to get it, and to which regressors or years."""
 
-    label: str
+    action: Action
     plan: RegressorPlan
+    subject: str = ""
 
 
 class RegressorError(DataError):
@@ -278,5 +289,5 @@ class RegressorError(DataError):
         self.remedies = tuple(remedies)
 
 
-def removal(plan: RegressorPlan, name: str) -> Remedy:
-    return Remedy(f"Remove “{name}”", plan.without(name))
+def removal(plan: RegressorPlan, *names: str) -> Remedy:
+    return Remedy("remove", plan.without(*names), named(names))

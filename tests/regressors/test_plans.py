@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from components import remedies
 from lagscope.errors import DataError
 from lagscope.forecasting.backtest import Schedule
 from lagscope.forecasting.pins import Pin
@@ -109,7 +110,7 @@ def test_a_flag_that_ends_on_is_not_held_unasked(promo):
     with pytest.raises(MissingFuture) as missing:
         Future.of(design(data, Column("promo"), Column("price")), 3).matrix()
     off, on = missing.value.remedies
-    assert (off.label, on.label) == (
+    assert (remedies.label(off), remedies.label(on)) == (
         "Switch “promo” off, and hold the others",
         "Keep “promo” on, and hold the others",
     )
