@@ -1,7 +1,5 @@
 """The search's leading candidates, as a row of cards."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from components import controls, jobs, text
@@ -10,12 +8,10 @@ from lagscope.caching import cached
 from lagscope.formatting import number
 from lagscope.model.diagnostics import ljung_box
 from lagscope.model.fit import Fit
-from lagscope.model.spec import Spec
 from lagscope.selection.criteria import keeps_drift
 from lagscope.selection.reasons import disagreement, reasons
 from lagscope.selection.search import Ranking, remark_on_roots
 from lagscope.selection.suggestion import Suggestion
-from lagscope.series.transforms import IDENTITY
 
 _CARDS = 4
 _disagreement = cached(disagreement)
@@ -48,7 +44,7 @@ def _card(work: Workspace, place: int, fit: Fit, reason: str, is_used: bool) -> 
     residuals = _residuals(fit)
     mark = ":green[:material/check_circle:]" if residuals.passes else ":orange[:material/warning:]"
     lines = [
-        f"**{place}\\. {_orders(fit.spec)}**",
+        f"**{place}\\. {text.markdown(fit.spec.short_label)}**",
         f":small[BIC {number(fit.bic)} · AICc {number(fit.aicc)}]",
         f":small[{mark} Residuals: {residuals.verdict}]",
         f":small[:gray[{text.markdown(reason)}]]",
@@ -74,8 +70,9 @@ def _notes(ranking: Ranking) -> str:
         notes.append(f"Screened on the latest {ranking.sample:,} values, then fitted to all.")
     # Of those with the same fault, the best stands for all.
     better = {c.passed_over: c.fit for c in reversed(ranking.candidates) if ranking.delta(c.fit) < 0}
-    return " ".join([*notes, *(f"Passed over: {_orders(fit.spec)}, {why}." for why, fit in better.items())])
-
-
-def _orders(spec: Spec) -> str:
-    return text.markdown(replace(spec, transform=IDENTITY).label.partition("ARIMA")[2])
+    return " ".join(
+        [
+            *notes,
+            *(f"Passed over: {text.markdown(fit.spec.short_label)}, {why}." for why, fit in better.items()),
+        ]
+    )
