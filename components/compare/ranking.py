@@ -19,12 +19,13 @@ from lagscope.selection.family import family_label, is_huge
 from lagscope.selection.search import Ranking
 
 _MOST_ROWS = 14
+_TABLE = "_ranking_table"
 _around_best = cached(Ranking.around_best)
 
 
 def show(work: Workspace) -> None:
     verdict = st.container(horizontal=True, vertical_alignment="center")
-    left, right = st.columns([73, 27])
+    left, right = st.columns([67, 33])
     with left:
         table = st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -69,19 +70,23 @@ def _verdict(work: Workspace, result: Ranking) -> None:
 
 def _table(work: Workspace, result: Ranking) -> None:
     specs = [candidate.fit.spec for candidate in result.candidates]
-    # A new key drops the selection, so that the same row can be clicked again later.
-    key = f"ranking {work.revision} {work.spec.label}"
+    # A model from elsewhere gives a new key, which drops the selection so that its row can be clicked again.
+    # One from the table does not, or an arrow key would lose the focus.
+    shown_for, count = st.session_state.get(_TABLE, (None, 0))
+    count += shown_for != (work.revision, work.spec)
+    st.session_state[_TABLE], key = ((work.revision, work.spec), count), f"ranking {count}"
 
     def load() -> None:
         for row, _ in st.session_state[key].selection.cells:
             work.use(specs[row])
+            st.session_state[_TABLE] = (work.revision, specs[row]), count
 
     table = finite(result.table).assign(
-        model=[f"● {spec.label}" if spec == work.spec else spec.label for spec in specs]
+        model=[f"● {spec.short_label}" if spec == work.spec else spec.short_label for spec in specs]
     )
     table["residuals"] = table["passed_over"].where(table["passed_over"] != "", table["residuals"])
     shown = table[
-        ["model", *dict.fromkeys([result.criterion, "delta", *CRITERIA]), "residuals", "passed_over"]
+        ["model", *dict.fromkeys([result.criterion, "delta", "residuals", *CRITERIA]), "passed_over"]
     ]
     st.dataframe(
         shown.style.apply(_greyed_if_passed_over, axis=1),
@@ -96,7 +101,7 @@ def _table(work: Workspace, result: Ranking) -> None:
             **criteria_columns(CRITERIA[result.criterion]),
             "passed_over": None,
             "residuals": st.column_config.TextColumn(
-                "Residuals, or why passed over",
+                "Residuals, or flaw",
                 help="White noise means that no pattern is left. A fit with a root at one, or with roots "
                 "that cancel, can score well but stands for a simpler model.",
             ),

@@ -59,15 +59,13 @@ def propose(work: Workspace) -> None:
     if work.is_draft or work.reading.columns.empty:
         return
     for each in jobs.run("Trying the other columns", _proposals, work.design, work.suggestion.base):
-        st.button(
+        guard.button(
             f"Add **{text.markdown(each.term.name)}** :gray[· gain {number(each.gain, ',.0f')}]",
             key=f"propose {each.term.name}",
             type="tertiary",
             icon=":material/add:",
             help=f"{each.sentence} A forecast then needs its future values.",
-            on_click=guard.safely(
-                lambda term=each.term: work.set("plan", work.analysis.plan.with_terms(term))
-            ),
+            on_click=lambda term=each.term: work.set("plan", work.analysis.plan.with_terms(term)),
         )
 
 

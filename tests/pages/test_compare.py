@@ -36,10 +36,10 @@ def analysis(app):
 
 def test_the_search_runs_at_once_and_its_best_can_be_used(open_page):
     app = open_page("compare", choices=Choices().with_orders(p=3))
-    assert app.dataframe[0].value["model"].iloc[0] == AIRLINE.label
+    assert app.dataframe[0].value["model"].iloc[0] == AIRLINE.short_label
     app.button(key="use_best").click().run()
     assert analysis(app).choices == Choices.of(AIRLINE)
-    assert app.dataframe[0].value["model"].iloc[0] == f"● {AIRLINE.label}"
+    assert app.dataframe[0].value["model"].iloc[0] == f"● {AIRLINE.short_label}"
 
 
 def test_the_search_keeps_to_the_users_differencing(open_page):
@@ -50,9 +50,13 @@ def test_the_search_keeps_to_the_users_differencing(open_page):
 def test_the_criterion_moves_the_table_and_the_untouched_sliders_together(open_page):
     app = open_page("compare", yearly(np.random.default_rng(0).normal(size=60)))
     by_bic = analysis(app).spec()
-    assert app.dataframe[0].value["model"].iloc[0] == f"● {by_bic.label}"
+    assert app.dataframe[0].value["model"].iloc[0] == f"● {by_bic.short_label}"
     app.segmented_control(key="search.criterion").set_value("aicc").run()
-    assert app.dataframe[0].value["model"].iloc[0] == f"● {analysis(app).spec().label}" != f"● {by_bic.label}"
+    assert (
+        app.dataframe[0].value["model"].iloc[0]
+        == f"● {analysis(app).spec().short_label}"
+        != f"● {by_bic.short_label}"
+    )
 
 
 def test_pins_come_and_go_up_to_the_limit(open_page):
@@ -89,7 +93,7 @@ def test_a_huge_series_is_searched_at_once_and_mapped_when_asked(open_page):
     values = np.random.default_rng(0).normal(size=100_000)
     source = Source("long.csv", pd.Series(values, name="Sales").to_csv(index=False).encode())
     app = open_page("compare", source, choices=Choices.of(Spec()))
-    assert app.dataframe[0].value["model"].str.contains("ARIMA").all()
+    assert app.dataframe[0].value["model"].str.contains(r"\(\d,\d,\d\)").all()
     assert app.button(key="start Mapping").label == "Draw the map"
 
 
