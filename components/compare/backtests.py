@@ -101,14 +101,13 @@ def record(work: Workspace) -> pd.Series | None:
         st.caption(f"The forecast could not be backtested. {text.markdown(error)}")
         return None
     name = own.label
-    advice = " Take the fan as too narrow." if result.is_overconfident(name) else ""
-    icon = ":orange[:material/warning:]" if advice else ":material/history:"
+    icon = ":orange[:material/warning:]" if result.is_overconfident(name) else ":material/history:"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"{icon} {text.markdown(result.coverage(name))}{advice} {text.markdown(result.comparison(name))}",
+            f"{icon} {text.markdown(result.coverage(name))} {text.markdown(result.comparison(name))}",
             width="stretch",
         )
-        if better := result.clearly_better_than(name):
+        if better := result.clearly_better_than(name) or result.safer_than(name):
             method = next(key for key, each in others.items() if each.label == better)
             st.button(f"Use {better}", key="use_winner", on_click=work.set, args=("forecast.method", method))
     return pd.Series(result.table.loc[name])

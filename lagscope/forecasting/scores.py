@@ -179,10 +179,25 @@ class Backtest:
         narrow, wide = (f"{level}% band held {held[f'held_{level}']:.0%}" for level in LEVELS)
         dates, steps = counted(len(self.origins), "earlier date"), counted(self.schedule.horizon, "step")
         record = f"In forecasts from {dates}, up to {steps} ahead, the {wide} of the time and the {narrow}."
+        if safer := self.safer_than(name):
+            record += f" That is too narrow: the blend's {LEVELS[-1]}% band held {self._held[safer]:.0%}."
+        elif self.is_overconfident(name):
+            record += " Take the fan as too narrow."
         return f"{record} {self.trials[name].foresight}".rstrip()
 
     def is_overconfident(self, name: str) -> bool:
-        return bool(self.table[f"held_{LEVELS[-1]}"][name] < POOR_COVERAGE)
+        return bool(self._held[name] < POOR_COVERAGE)
+
+    def safer_than(self, name: str) -> str | None:
+        """The blend, if its band held where this one's did not, and its error is not clearly the worse."""
+        blend = next((each for each, trial in self.trials.items() if isinstance(trial.method, Blended)), None)
+        if blend is None or self.is_overconfident(blend) or not self.is_overconfident(name):
+            return None
+        return None if self.standings[blend] == "clearly worse" else blend
+
+    @property
+    def _held(self) -> pd.Series:
+        return self.table[f"held_{LEVELS[-1]}"]
 
     def comparison(self, name: str) -> str:
         """A sentence on one method against the naive forecast, the best rival and the blend."""

@@ -5,7 +5,7 @@ from scipy.signal import lfilter
 
 from lagscope import LagscopeError, fit
 from lagscope.forecasting.backtest import Schedule, Trial, trial_of
-from lagscope.forecasting.methods import Automatic, contenders
+from lagscope.forecasting.methods import Automatic, Blended, contenders
 from lagscope.forecasting.naive import Naive
 from lagscope.forecasting.pins import Pin
 from lagscope.forecasting.scores import Backtest, backtest
@@ -66,6 +66,20 @@ def test_coverage_and_error_by_horizon_are_counted_over_all_origins():
     assert list(result.by_step["Naive"]) == [1, 2]
     assert "the 95% band held 75% of the time and the 80% band held 50%" in result.coverage("Naive")
     assert result.is_overconfident("Naive")
+
+
+def test_a_band_that_is_too_narrow_points_to_the_blend_if_its_band_held():
+    def trial(method, reach):
+        point, bounds = np.full((2, 2), 6.0), np.full((2, 2, 2), 6.0)
+        return Trial(method, point, point * np.nan, bounds - reach, bounds + reach, ("", ""), "")
+
+    def result(reach):
+        trials = trial(Naive(), 1), trial(Blended(Automatic(1)), reach)
+        return Backtest(as_series([1, 2, 3, 4, 5, 6, 7, 8]), Schedule((4, 6), 2), 1, trials)
+
+    assert result(2).safer_than("Naive") == "Blend"
+    assert "the blend's 95% band held 100%" in result(2).coverage("Naive")
+    assert result(1).safer_than("Naive") is None
 
 
 def test_the_automatic_choice_chooses_again(rng):
