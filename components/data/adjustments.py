@@ -43,6 +43,8 @@ def _resample(reading: Reading) -> None:
         choice("Rule", "resample_by", RULES, used.resample_by, disabled=not used.resample)
     if used.resample:
         option(st.checkbox, "Keep partly covered end periods", "keep_partial", shown=used.keep_partial)
+    if used.resample and used.resample_by == "sum":
+        option(st.checkbox, "Gaps add nothing, and weeks stay whole", "raw_sums", shown=used.raw_sums)
 
 
 def _mask(reading: Reading) -> None:

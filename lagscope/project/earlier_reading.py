@@ -41,8 +41,8 @@ def _plan(plan: RegressorPlan) -> RegressorPlan:
 
 
 def _table_options(source: Source, options: ReadOptions) -> ReadOptions:
-    """One sheet was read, and nothing was checked."""
-    options = replace(options, unsure="read")
+    """One sheet was read, nothing was checked, and sums took the steps as they were."""
+    options = replace(options, unsure="read", raw_sums=bool(options.resample))
     with suppress(DataError):
         book = Book(source, options)
         return replace(options, sheet=book.data_sheet().name) if len(book.names) > 1 else options
@@ -77,11 +77,17 @@ def _series_options(source: Source, options: ReadOptions) -> ReadOptions:
 
 
 def _clock_options(source: Source, options: ReadOptions) -> ReadOptions:
-    """All times were given at the winter offset."""
-    standard = replace(options, local_clock=False)
+    """All times were given at the winter offset, and a row on a closed day was always a step."""
     with suppress(DataError):
-        if reading_of(source, standard).series.digest != reading_of(source, options).series.digest:
-            return standard
+        reading = reading_of(source, options)
+        is_by_open_day = reading.used.frequency == "business-daily"
+        earlier = (
+            replace(options, frequency="business-daily")
+            if is_by_open_day
+            else replace(options, local_clock=False)
+        )
+        if reading_of(source, earlier).series.digest != reading.series.digest:
+            return earlier
     return options
 
 

@@ -43,7 +43,9 @@ class Extract:
             regular = self._regular(values, used)
             self.frequency = regular.calendar.name
             if options.resample:
-                regular = adjust.resample(regular, self.labels[used], options, self.notes)
+                regular = adjust.resample(
+                    regular, self.labels[used], self.empty == "unsold", options, self.notes
+                )
             self.regular, calendar = regular, regular.calendar
             data = pd.Series(regular.values, calendar.index(regular.dates, "date"))
         else:
@@ -135,16 +137,16 @@ class Extract:
         rule = self.options.repeats or ("sum" if is_total and (self.options.select or not is_log) else None)
         options = replace(self.options, repeats=rule if choice.column else "count")
         options = replace(options, frequency=options.frequency or self.frequency)
-        span, end = (None, None) if is_total else sales.whole_file(parsed, choice, options)
-        if span:
+        trade, end = sales.whole_file(parsed, choice, options) if not (is_total and is_log) else (None, None)
+        if trade:
             self.empty, is_kept = "unsold", adjust.within(self.labels, options.since, options.until)
-            return sales.on_file_calendar(span, self.labels[is_kept], values[is_kept], options, notes)
+            return sales.on_file_calendar(trade, self.labels[is_kept], values[is_kept], options, notes)
         counts = np.unique(stamps, return_counts=True)[1] if is_total and not is_log else np.ones(1)
         if short := np.count_nonzero(counts < counts.max()):
             notes.append(f"On {counted(short, 'date')} some series have no value to add to the total.")
         rows = Rows(stamps, values[used], choice.kind, lambda: parsed.marks(choice.rows[used]))
         regular = make_regular(rows, options, notes)
-        if end is not None and regular.positions(end)[0] >= len(regular.dates):
+        if end is not None and not is_total and regular.positions(end)[0] >= len(regular.dates):
             last, later = map(regular.calendar.label, (regular.dates[-1], end[0]))
             notes.append(f"This series stops at {last}, though the file runs to {later}.")
         # One sparse series among many says nothing about how the file was read.

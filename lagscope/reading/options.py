@@ -66,6 +66,7 @@ class ReadOptions:
     resample: str | None = None
     resample_by: Rule = "sum"
     keep_partial: bool = False
+    raw_sums: bool = False
     # Whether a reading that fails a check is a question, or is taken with a note
     unsure: Unsure = "ask"
 

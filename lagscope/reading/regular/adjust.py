@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.reading.dates.text_dates import Grain
 from lagscope.reading.dates.timestamps import read_moments
@@ -13,11 +14,13 @@ from lagscope.reading.options import Ambiguity, ReadOptions
 from lagscope.reading.regular.combining import Regular, combine
 from lagscope.reading.regular.repeats import RULE_WORDS
 from lagscope.reading.table.rows import GRAIN_NAMES
-from lagscope.series.calendar import DAY, ONE_MONTH, Calendar, Flags, Stamps
-from lagscope.series.placing import place
+from lagscope.series.calendar import DAILY, DAY, ONE_DAY, ONE_MONTH, Calendar, Flags, Stamps
+from lagscope.series.placing import Placement, place
 from lagscope.series.spacing import calendar_named
 from lagscope.wording import counted, listed, quoted
 
+# A sum that lacks more than this share of its values is unknown.
+MOST_LACKING = 0.1
 _TICK = np.timedelta64(1, "us")
 _GRAIN_MONTHS = {Grain.YEAR: 12, Grain.HALF: 6, Grain.QUARTER: 3, Grain.MONTH: 1}
 
@@ -68,12 +71,18 @@ def dates_from(start: str, calendar: Calendar, steps: np.ndarray) -> Stamps:
     return calendar.dates(first + steps)
 
 
-def resample(regular: Regular, stamps: Stamps, options: ReadOptions, notes: list[str]) -> Regular:
+def resample(
+    regular: Regular, stamps: Stamps, are_sales: bool, options: ReadOptions, notes: list[str]
+) -> Regular:
     """To a coarser calendar. A partly covered end period is left out, unless it is kept."""
     source, rule = regular.calendar, options.resample_by
     target = source.coarsened(calendar_named(options.resample or ""))
     if target.length <= source.length:
         raise DataError(f"The series is {source.name}, and {target.name} is no coarser. Choose another.")
+    step_name, adds_up = source.name, rule == "sum" and not options.raw_sums
+    if adds_up and source.weekday is not None and target.unit == "month":
+        regular, source = _by_day(regular), DAILY
+        notes.append(f"A week that spans two {target.name} periods was split by its days.")
     placement = place(regular.dates, target, are_events=True)
     values = combine(regular.values, placement.slots, len(placement.dates), rule)
     if rule == "count" and regular.rule in ("sum", "mean", "count"):
@@ -81,12 +90,10 @@ def resample(regular: Regular, stamps: Stamps, options: ReadOptions, notes: list
         values = np.bincount(placement.slots[slots[slots >= 0]], minlength=len(values)).astype(np.float64)
         notes.append(f"The file's rows were counted in each {target.name} period.")
     else:
-        notes.append(f"The {source.name} values were {RULE_WORDS[rule]} to {target.name} ones.")
-    holes = np.unique(placement.slots[np.isnan(regular.values)])
-    if rule == "sum" and (short := np.count_nonzero(~np.isnan(values[holes]))):
-        notes.append(f"Gaps add nothing to a sum, so {counted(short, 'period')} with gaps may be too low.")
-    if source.weekday is not None and rule in ("sum", "count") and target.size == 1:
-        notes.append("A month holds four or five weeks, so its sum varies with that number. A mean does not.")
+        notes.append(f"The {step_name} values were {RULE_WORDS[rule]} to {target.name} ones.")
+    # Among transactions, a step without a row adds nothing because nothing happened.
+    if adds_up and not are_sales and regular.rule not in ("sum", "count"):
+        values = _without_short_sums(values, regular, placement, notes)
     ends = regular.dates[[0, -1]]
     beyond = source.dates(source.holding(ends) + np.array([-1, 1]))
     partial = np.unique(placement.dates[[0, -1]][target.holding(beyond) == target.holding(ends)])
@@ -100,6 +107,23 @@ def resample(regular: Regular, stamps: Stamps, options: ReadOptions, notes: list
     if not is_kept.any():
         raise DataError(f"The data covers no whole {target.name} period. Choose a shorter one.")
     return replace(resampled, dates=placement.dates[is_kept], values=values[is_kept])
+
+
+def _by_day(weekly: Regular) -> Regular:
+    starts, ends = weekly.calendar.spans(weekly.dates)
+    days = np.arange(starts[0], ends[-1], ONE_DAY)
+    each = len(days) // len(starts)
+    return replace(weekly, calendar=DAILY, dates=days, values=np.repeat(weekly.values / each, each))
+
+
+def _without_short_sums(sums: Array, regular: Regular, placement: Placement, notes: list[str]) -> Array:
+    lacking = np.bincount(placement.slots, np.isnan(regular.values), len(sums)) * ~np.isnan(sums)
+    is_short = lacking > MOST_LACKING * np.bincount(placement.slots, minlength=len(sums))
+    if is_short.any():
+        notes.append(f"Took no sum for {counted(is_short.sum(), 'period')} in which over a tenth is missing.")
+    if slight := np.count_nonzero(lacking[~is_short]):
+        notes.append(f"In {counted(slight, 'period')}, the few missing values add nothing.")
+    return np.where(is_short, np.nan, sums)
 
 
 def mask(data: pd.Series, calendar: Calendar | None, how: ReadOptions, notes: list[str]) -> list[pd.Series]:

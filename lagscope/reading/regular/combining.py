@@ -8,7 +8,17 @@ import pandas as pd
 from lagscope.arrays import Array
 from lagscope.reading.options import Ambiguity, EmptyPeriods, ReadOptions, Rule, ask
 from lagscope.reading.regular.repeats import Repeats, Rows
-from lagscope.series.calendar import DAY, FREQUENCIES, HOUR, WEEKDAYS, Calendar, Integers, Stamps
+from lagscope.series.calendar import (
+    DAY,
+    FREQUENCIES,
+    HOUR,
+    WEEKDAYS,
+    Calendar,
+    Flags,
+    Integers,
+    Stamps,
+    weekdays,
+)
 from lagscope.series.limits import MAX_POINTS
 from lagscope.series.placing import Placement, place
 from lagscope.series.spacing import (
@@ -25,6 +35,8 @@ STRAY_SPANS = 5
 STRAY_STEPS = 1000
 STRAY_SHARE = 0.02
 FEWEST_TO_DOUBT = 8
+# The share of the changes from day to day that the weekday explains, where there is a weekly pattern.
+BY_WEEKDAY = 0.3
 # Periods that start a month late hold the ends of 52-week years, on either side of New Year.
 _COARSER = [Calendar("month", size, anchor) for size in (1, 3, 12) for anchor in (0, 1)]
 
@@ -66,6 +78,8 @@ def make_regular(rows: Rows, options: ReadOptions, notes: list[str]) -> Regular:
         notes.append(f"The dates fall in different parts of their periods, and were taken as {fuller.name}.")
         calendar = fuller
     is_open = calendar.open_rows(stamps, notes)
+    if calendar.unit == "open day" and not (options.frequency or are_events):
+        is_open = _rows_in_line(rows, calendar, notes)
     stamps, values = stamps[is_open], values[is_open]
     placement = place(stamps, calendar, are_events)
     _note_placement(stamps, placement, calendar, are_events, notes)
@@ -98,6 +112,21 @@ def with_empty_periods(
         notes.append(f"Set {counted(gaps, 'period')} without a value to zero.")
         found = replace(found, values=np.nan_to_num(found.values))
     return found, empty or "gaps"
+
+
+def _rows_in_line(rows: Rows, calendar: Calendar, notes: list[str]) -> Flags:
+    """A row on a closed day would shift a weekly pattern by a step, so where there is one it is left out."""
+    is_closed = calendar.is_closed(rows.stamps)
+    if is_closed.any():
+        changes = pd.Series(rows.values, rows.stamps)[~is_closed].groupby(level=0).sum().diff()
+        usual = changes.groupby(weekdays(changes.index.to_numpy())).transform("mean")
+        if len(changes) >= 4 * calendar.period and usual.var() > BY_WEEKDAY * changes.var():
+            notes.append(
+                f"Left out {counted(is_closed.sum(), 'row')} on closed days, the first on "
+                f"{calendar.label(rows.stamps[is_closed].min())}. To keep them, choose the daily frequency."
+            )
+            return ~is_closed
+    return np.ones_like(is_closed)
 
 
 def _fuller(stamps: Stamps, calendar: Calendar) -> Calendar | None:
@@ -185,8 +214,7 @@ def _note_placement(
     if len(placement.extra):
         notes.append(
             f"Kept {counted(len(placement.extra), 'row')} on those days, "
-            f"the first on {calendar.label(placement.extra[0])}, "
-            "as extra steps. For a weekly season to line up, choose the daily frequency."
+            f"the first on {calendar.label(placement.extra[0])}, as extra steps."
         )
     if are_events or np.array_equal(placement.dates[placement.slots], stamps):
         return
