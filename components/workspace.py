@@ -24,8 +24,8 @@ from lagscope.model.spec import Order, Spec
 from lagscope.needs.finding import PLAIN, Finding, Switches
 from lagscope.project import analysis as steps
 from lagscope.project.analysis import Analysis
-from lagscope.project.file import Named, analyses_of
-from lagscope.project.siblings import series_key, without_foreign_masks
+from lagscope.project.file import Named, analyses_of, is_project
+from lagscope.project.siblings import opening, series_key, without_foreign_masks
 from lagscope.reading.reader import Ambiguity, Reading, ReadOptions, Source
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
@@ -78,14 +78,23 @@ class Workspace:
         # Taken before it is read, so that leaving the page during a slow read does not lose the upload.
         self._show(self._shelve(analyses))
         try:
-            problem = _problem(self.analysis) if could_be_read and not force else None
-            if problem and not isinstance(problem, Ambiguity):
+            problem = _problem(self.analysis)
+            if problem and could_be_read and not force and not isinstance(problem, Ambiguity):
                 self.shelf.remove(*set(self.shelf.of_file(self.analysis.source)) - set(known))
                 self._show(before)
                 raise problem
+            if not (problem or is_project(source) or self.item in known):
+                self._open_as_expected(before)
         finally:
             # Only now is room made for it, which a refused file must not cost.
             self.switch(self.item)
+
+    def _open_as_expected(self, before: Shelved) -> None:
+        """In place of the analysis just made, and with nothing to undo."""
+        if (expected := jobs.run("Reading the file", opening, self.analysis)) != self.analysis:
+            self.shelf.remove(self.item)
+            self._show(before)
+            self._show(self._shelve([Named(expected)]))
 
     def open(self, analysis: Analysis) -> None:
         """Put it on the shelf and show it. What was open stays on the shelf."""
@@ -120,6 +129,7 @@ class Workspace:
 
     def _shelve(self, analyses: Sequence[Named]) -> Shelved:
         count = len(self.shelf.items)
+        self.notices += filter(None, (each.notice for each in analyses))
         first, *_ = [self.shelf.put(each.analysis, each.name) for each in analyses]
         if first in self.shelf.items[count:]:
             first.came_from = self.item.id

@@ -13,7 +13,6 @@ from lagscope.model.spec import Spec
 from lagscope.needs.finding import PLAIN, Switches
 from lagscope.project.analysis import Analysis
 from lagscope.project.file import Named, is_project, load_all
-from lagscope.project.file import load as load_first
 from lagscope.project.siblings import PICKING, series_key, used_by, without_foreign_masks
 from lagscope.project.update import others_carried_over, update
 from lagscope.reading.reader import Ambiguity, Source, load
@@ -26,7 +25,7 @@ from lagscope.wording import named, quoted
 
 _LISTS = ("date", "series_by", "missing_codes")
 _MODEL_OPTIONS = ("auto", "suggested", "order", "transform", "plain", "criterion", "period")
-_ADJUSTMENTS = ("since", "until", "masked", "resample", "resample_by", "keep_partial")
+_ADJUSTMENTS = ("since", "until", "masked", "resample", "resample_by", "keep_partial", "raw_sums")
 
 
 @dataclass(frozen=True)
@@ -83,13 +82,13 @@ def recipe_for(request: Request, options: Namespace) -> Recipe:
 def _of_project(source: Source, options: Namespace) -> Request:
     given = _given(options)
     picks = {name: given[name] for name in PICKING if name in given}
-    first, *others = load_all(source) if picks or options.all else [Named(load_first(source))]
-    analysis, notes = _picked(first.analysis, others, picks), []
+    first, *others = load_all(source, None if picks or options.all else 1)
+    analysis, notes = _picked(first.analysis, others, picks), [first.notice] if first.notice else []
     if options.data:
         newer, read = load(options.data), analysis.read_options.updated(given)
         replies = tuple((name, getattr(read, name)) for name in given if name not in _ADJUSTMENTS)
         updated = update(analysis, newer, replies)
-        analysis, notes = updated.analysis, [*filter(None, [updated.verdict]), *updated.notes]
+        analysis, notes = updated.analysis, [*notes, *filter(None, [updated.verdict]), *updated.notes]
         others = others_carried_over(others, newer, replies) if options.all else []
     return Request(analysis, notes, tuple(other.analysis for other in others))
 
@@ -119,7 +118,7 @@ def _typed(name: str, text: str) -> Any:
         return text.split(",") if text else []
     if name == "masked":
         return [stretch.split("..") for stretch in text.split(",")]
-    if name in ("keep_partial", "local_clock"):
+    if name in ("keep_partial", "raw_sums", "local_clock"):
         return text.lower() in ("true", "yes", "1")
     if name in ("header_row", "last_row"):
         if not text.isdecimal():

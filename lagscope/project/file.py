@@ -7,6 +7,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from lagscope.identify.choices import Choices
 from lagscope.model.spec import Season, Spec, lags_of
 from lagscope.monitor import Monitor
 from lagscope.project.analysis import Analysis
+from lagscope.project.corrections import readable, told
 from lagscope.project.earlier_reading import with_earlier_guesses
 from lagscope.project.migration import from_format_1
 from lagscope.project.records import Mismatch, from_plain, to_plain
@@ -39,10 +41,11 @@ _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)', re.DOTALL)
 
 @dataclass(frozen=True)
 class Named:
-    """An analysis, and the name that its user gave it."""
+    """An analysis, the name that its user gave it, and what they must be told as it opens."""
 
     analysis: Analysis
     name: str | None = None
+    notice: str = ""
 
 
 def save(*analyses: Analysis | Named, monitor: Monitor | None = None) -> bytes:
@@ -73,11 +76,11 @@ def save(*analyses: Analysis | Named, monitor: Monitor | None = None) -> bytes:
 
 def load(source: Source) -> Analysis:
     """The analysis that the project opens on."""
-    return next(_analyses(source, None)).analysis
+    return load_all(source, most=1)[0].analysis
 
 
-def load_all(source: Source, *, monitor: Monitor | None = None) -> tuple[Named, ...]:
-    return tuple(_analyses(source, monitor))
+def load_all(source: Source, most: int | None = None, *, monitor: Monitor | None = None) -> tuple[Named, ...]:
+    return tuple(islice(_analyses(source, monitor), most))
 
 
 def _analyses(source: Source, monitor: Monitor | None) -> Iterator[Named]:
@@ -89,10 +92,12 @@ def _analyses(source: Source, monitor: Monitor | None) -> Iterator[Named]:
         for record in (document, *others):
             record = from_format_1(record) if document["version"] == 1 else record
             name = from_plain(str | None, record.get("name"), files, "name")
-            analysis = stored_analysis(record, files)
+            analysis, notice = stored_analysis(record, files), ""
             if document["version"] == 1:
+                analysis, lifted = readable(analysis)
                 analysis = with_earlier_guesses(analysis)
-            yield Named(_with_saved_model(analysis, record, monitor), name)
+                notice = told(analysis, lifted)
+            yield Named(_with_saved_model(analysis, record, monitor), name, notice)
     except (Mismatch, LagscopeError) as error:
         raise _damaged(source, str(error).split(". ")[0]) from None
 

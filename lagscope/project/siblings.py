@@ -8,6 +8,7 @@ from lagscope.project.analysis import Analysis
 from lagscope.reading.reader import Reading, ReadOptions
 from lagscope.reading.spelling.words import LABEL_WORDS, folded, kind_of, value_rank, word_set, words_of
 from lagscope.reading.values.choosing import ROW_COUNT
+from lagscope.reading.values.panel import TOTAL
 from lagscope.regressors.plan import Column, RegressorPlan
 
 # These pick the values, and the two after them the calendar. The other options mend or trim one series.
@@ -39,6 +40,15 @@ def without_foreign_masks(options: ReadOptions, used: ReadOptions, before: ReadO
     """A closure of the series that was read as `before` says nothing of other values."""
     is_same = all(getattr(used, name) == getattr(before, name) for name in PICKING)
     return options if is_same else replace(options, masked=())
+
+
+def opening(analysis: Analysis) -> Analysis:
+    """A new file of sales by product opens on their total, as a log does, since its first item is any."""
+    used = used_by(analysis) if analysis == Analysis(analysis.source) else None
+    if used and used.empty == "unsold" and len(analysis.reading().series_names) > 1:
+        total = Analysis(analysis.source, ReadOptions(select=TOTAL))
+        return total if used_by(total) else analysis
+    return analysis
 
 
 def holds_many(reading: Reading, plan: RegressorPlan) -> bool:

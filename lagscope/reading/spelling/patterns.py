@@ -35,7 +35,7 @@ _RANGE_END = re.compile(
     r"(?<=.{6})\s+(?:[-–]|to)\s+.{6,}$|(?<=^\d{4}-\d\d-\d\d)/\d{4}-.*|\s*(?:\[.*\]|\(\w{1,3}\)|\*+)$"
 )
 _DATE_CHARACTERS = re.compile(r"[\w\s./,:'’–-]+")
-_OF_AN_ERA = re.compile(r"(?i)[a-z]\d\d?\W\d\d?\W")  # As R5.3.1, in the fifth year of Reiwa.
+OF_AN_ERA = re.compile(r"(?i)[a-z]\d\d?\W\d\d?\W")  # As R5.3.1, in the fifth year of Reiwa.
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 
 
@@ -104,7 +104,7 @@ def spell_clock(text: str) -> tuple[int, int | None] | None:
 
 
 def spell_date(text: str) -> Spelled | None:
-    if len(text) > LONGEST_FIGURE or _OF_AN_ERA.match(text):
+    if len(text) > LONGEST_FIGURE or OF_AN_ERA.match(text):
         return None
     if len(text) > 10 or not text[-1:].isdigit():
         text = _RANGE_END.sub("", text)
