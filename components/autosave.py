@@ -23,6 +23,7 @@ from lagscope.writing import replace_file
 
 MAX_BYTES = 10**9
 MAX_DAYS = 30
+MAX_BATCHES = 4  # of one data file
 MAX_SECONDS = MAX_DAYS * 24 * 3600
 
 # Empty files that take the place of a shelf: the user turned autosave off, or it was past a limit.
@@ -52,6 +53,7 @@ class Autosave:
         self.problem: str | None = None
         self._saved: dict[str, tuple[object, ...]] = {}
         self._names: dict[str, dict[bytes, str]] = {}
+        self._batches: set[str] = set()
         self._lock = threading.Lock()
 
     def restore(self) -> Shelf:
@@ -88,6 +90,24 @@ class Autosave:
                 self.problem = None
             except OSError as error:
                 self.problem = error.strerror or str(error)
+
+    def batch(self, name: str) -> bytes | None:
+        with suppress(OSError):
+            return (self.folder / f"{name}.batch").read_bytes()
+        return None
+
+    def keep_batch(self, name: str, content: bytes) -> None:
+        """`name` starts with the digest of its data file, and the batch goes when that does."""
+        path = self.folder / f"{name}.batch"
+        # It can be computed again, and a disk that fails is reported by the next save.
+        with self._lock, suppress(OSError):
+            if self.is_on and not (name in self._batches and path.exists()):
+                self._make_folder()
+                replace_file(path, content, _OWNER_ONLY_FILE)
+                self._batches.add(name)
+                of_file = self.folder.glob(f"{_data_name(path)}.*.batch")
+                for old in sorted(of_file, key=os.path.getmtime)[:-MAX_BATCHES]:
+                    old.unlink()
 
     def switch(self, is_on: bool) -> None:
         """Turning it off deletes what was saved, and is itself remembered."""
@@ -170,8 +190,8 @@ class Autosave:
 
     def _remove_unused_files(self) -> None:
         records = "".join(path.read_text("ascii", "replace") for path in self.folder.glob("*.json"))
-        for path in self.folder.glob("*.data"):
-            if path.stem not in records:
+        for path in (*self.folder.glob("*.data"), *self.folder.glob("*.batch")):
+            if _data_name(path) not in records:
                 path.unlink(missing_ok=True)
 
     def _make_folder(self) -> None:
@@ -193,6 +213,10 @@ def prune(spared: Path | None = None) -> None:
                 for path in files:
                     path.unlink()
                 (folder / _DROPPED).touch(_OWNER_ONLY_FILE)
+
+
+def _data_name(path: Path) -> str:
+    return path.name.partition(".")[0]
 
 
 def _state(item: Shelved) -> tuple[object, ...]:

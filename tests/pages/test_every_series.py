@@ -1,6 +1,16 @@
+import pandas as pd
+
+from components.batch import view
 from components.batch.tables import open_series
 from components.batch.view import open_analyses
+from components.browsers import Browsers
+from lagscope.batch import stored
 from lagscope.batch.recipe import Recipe
+from lagscope.batch.running import run
+from lagscope.caching import cached
+from lagscope.export.batch import all_forecasts, totals_table
+from lagscope.export.spreadsheets import to_csv
+from lagscope.launcher import FOLDER_VARIABLE
 from lagscope.reading.reader import ReadOptions
 from tests.batch.stores import products, source, stores
 
@@ -42,3 +52,39 @@ def test_a_slow_item_opens_on_its_mean_rate_and_the_sliders_can_be_chosen(open_p
     assert any("not SARIMA" in line.value for line in app.caption)
     app.selectbox(key="forecast.method").set_value("model").run()
     assert app.session_state["workspace"].analysis.outlook().fit
+
+
+def test_sales_by_product_open_on_their_total_once(open_page):
+    work = open_page("data", None).session_state["workspace"]
+    for _ in range(2):
+        work.load(source(products()))
+    assert work.series.data.sum() == products()["Units"].sum()
+    assert len(work.shelf.items) == 1 and not work.item.past
+    work.load(source(stores()))
+    assert work.reading.used.select == "north"
+
+
+def test_the_table_outlives_the_server(open_page, tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+
+    def restarted():
+        monkeypatch.setattr(view, "_run", cached(run))
+        return open_page("every_series", source(products()), Browsers().admit("planner", autosaves=True))
+
+    before = restarted().button(key="start Forecasting 4 series").click().run()
+    after = restarted()
+    pd.testing.assert_frame_equal(after.dataframe[0].value, before.dataframe[0].value)
+
+    (path,) = tmp_path.rglob("*.batch")
+    recipe = Recipe.saved(after.session_state["workspace"].analysis)
+    restored, computed = stored.load(path.read_bytes(), recipe), run(recipe)
+    assert to_csv(all_forecasts(restored)) == to_csv(all_forecasts(computed))
+    assert to_csv(totals_table(restored)) == to_csv(totals_table(computed))
+
+    path.write_text('{"outcomes": [1]}')
+    damaged = restarted()
+    assert not damaged.dataframe and not damaged.error
+    work = damaged.session_state["workspace"]
+    work.close(work.item)
+    work.browser.save()
+    assert not path.exists()
