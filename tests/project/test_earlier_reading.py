@@ -85,6 +85,10 @@ def test_sums_and_closed_days_stay_as_they_were():
     np.testing.assert_allclose(summed, gappy.resample("MS").sum())
     shop = (DAYS + 300 * (DAYS.index.day_of_week == 5))[(DAYS.index.day_of_week < 6) | (DAYS.index.day == 19)]
     np.testing.assert_allclose(format_1(csv(shop)).analysis.reading().series.data, shop)
+    log = shop.repeat(9).set_axis(shop.index.repeat(9) + pd.to_timedelta(RANDOM.random(9 * len(shop)), "D"))
+    series = format_1(csv(log)).analysis.reading().series
+    np.testing.assert_allclose(series.data, 9 * shop)
+    assert series.period == 6
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -51,6 +51,14 @@ def test_a_rare_sunday_does_not_shift_the_week():
     np.testing.assert_allclose(series.data, sales[days.day_of_week < 6])
 
 
+def test_a_logs_rare_saturday_joins_the_sunday():
+    content, sold = extract(90, [9] * 5, [row for row in range(5, 90, 7) if row != 33])
+    sold.iloc[34] += sold.iloc[33]
+    sold = sold[sold.index.day_of_week != 5]
+    np.testing.assert_array_equal(read_series(content, select="item 0").data, sold["item 0"])
+    np.testing.assert_array_equal(read_series(content, series_by=()).data, sold.sum(axis=1))
+
+
 def test_a_sum_that_lacks_much_is_a_gap():
     days = pd.Series(np.arange(91.0) % 9, pd.date_range("2024-01-01", periods=91))
     days = days.drop(days.index[[5, *range(40, 50)]])

@@ -62,6 +62,8 @@ class Regular:
         inside = pd.Index(self.dates).get_indexer(pd.Index(starts))
         if calendar.unit == "open time":
             inside[is_closed] = -1
+        elif self.rule in ("sum", "count") and (is_moved := is_closed & (inside < 0)).any():
+            inside[is_moved] = pd.Index(self.dates).get_indexer(pd.Index(calendar.dates(numbers[is_moved])))
         return np.where((ahead > 0) & ~is_closed, len(self.dates) - 1 + ahead, inside)
 
 
@@ -73,13 +75,18 @@ def make_regular(rows: Rows, options: ReadOptions, notes: list[str]) -> Regular:
     are_events = own is None or calendar.length > 1.5 * own.length
     if own and not are_events and own.name == calendar.name:
         calendar = own
+    elif options.frequency == "business-daily" and (by_day := _for_events(stamps)).unit == "open day":
+        calendar = by_day
     _ask_about_strays(stamps, calendar, options)
     if not options.frequency and (fuller := _fuller(stamps, calendar)):
         notes.append(f"The dates fall in different parts of their periods, and were taken as {fuller.name}.")
         calendar = fuller
     is_open = calendar.open_rows(stamps, notes)
-    if calendar.unit == "open day" and not (options.frequency or are_events):
-        is_open = _rows_in_line(rows, calendar, notes)
+    if calendar.unit == "open day" and not options.frequency:
+        if are_events or 2 * len(sorted_distinct(stamps.view(np.int64))) <= len(stamps):
+            stamps = _on_open_days(stamps, calendar, notes)
+        else:
+            is_open = _rows_in_line(rows, calendar, notes)
     stamps, values = stamps[is_open], values[is_open]
     placement = place(stamps, calendar, are_events)
     _note_placement(stamps, placement, calendar, are_events, notes)
@@ -112,6 +119,17 @@ def with_empty_periods(
         notes.append(f"Set {counted(gaps, 'period')} without a value to zero.")
         found = replace(found, values=np.nan_to_num(found.values))
     return found, empty or "gaps"
+
+
+def _on_open_days(stamps: Stamps, calendar: Calendar, notes: list[str]) -> Stamps:
+    """A log's rows on a closed day join the next open one, if it has any, so that the week stays in line."""
+    is_moved = calendar.is_closed(stamps)
+    is_moved &= stamps < stamps[~is_moved].max()
+    if not is_moved.any():
+        return stamps
+    rows, first = counted(is_moved.sum(), "row"), calendar.label(stamps[is_moved].min())
+    notes.append(f"Moved {rows} on closed days to the next open day, the first from {first}.")
+    return np.where(is_moved, calendar.dates(calendar.holding(stamps)), stamps)
 
 
 def _rows_in_line(rows: Rows, calendar: Calendar, notes: list[str]) -> Flags:
