@@ -24,6 +24,8 @@ from lagscope.wording import quoted
 
 # One hold-out leaves much to luck, so only a clear loss to the naive forecast is a concern.
 CLEARLY_WORSE = 1.5
+# Correlation is left in most real residuals. It is worth a look only where the forecast gains little.
+CLEARLY_BETTER = 0.8
 SKETCHED_VALUES = 60
 ERRORS_KEPT, PATHS = 104, 400
 # Its square would overflow.
@@ -133,7 +135,7 @@ def _assessed(
         "Some dates have no forecast": np.isnan(forecast).any(),
         "Goes below zero": np.nanmin(series.values) >= 0 and (forecast < 0).any(),
         "Lost to the naive forecast": outcome.against_naive > CLEARLY_WORSE,
-        "Correlated residuals": not residuals.passes,
+        "Correlated residuals": not (residuals.passes or outcome.against_naive < CLEARLY_BETTER),
         "Did not converge": not fit.converged,
         "No backtest": math.isnan(outcome.mase) and not fit.is_exact,
     }

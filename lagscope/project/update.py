@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError, LagscopeError
+from lagscope.formatting import number, number_format
 from lagscope.identify.choices import Choices
 from lagscope.monitor import Monitor
 from lagscope.project.analysis import Analysis, reading_of
@@ -44,11 +44,12 @@ class Update:
             return None
         actual, forecast, lower, upper = (column for _, column in self.outcomes.items())
         errors, inside = forecast - actual, int(actual.between(lower, upper).sum())
+        miss = number(errors.abs().mean(), number_format(errors.abs().mean()))
         share = (
             f" ({errors.abs().sum() / actual.abs().sum():.1%} of the actual values)" if actual.any() else ""
         )
         return (
-            f"The old forecast was off by {_rounded(errors.abs().mean())} on average{share}, and too high on "
+            f"The old forecast was off by {miss} on average{share}, and too high on "
             f"{int((errors > 0).sum())} of {len(errors)} dates. "
             f"Its {LEVEL}% interval held {inside} of {len(errors)}."
         )
@@ -144,7 +145,3 @@ def _changes(before: TimeSeries, after: TimeSeries) -> list[str]:
     if lost := before.data.count() - len(shared):
         notes.append(f"Earlier values that the new file lacks, and the model no longer uses: {lost:,}.")
     return notes
-
-
-def _rounded(value: float) -> str:
-    return np.format_float_positional(value, precision=3, fractional=False, trim="-")

@@ -17,6 +17,7 @@ from lagscope.forecasting.outlook import ForecastOptions
 from lagscope.identify.choices import Choices
 from lagscope.model.spec import Spec
 from lagscope.monitor import Monitor
+from lagscope.needs.finding import PLAIN
 from lagscope.project.analysis import Analysis
 from lagscope.project.siblings import holds_many
 from lagscope.regressors.editing import with_file
@@ -145,3 +146,18 @@ for _ in _workers(2)(delayed(time.sleep)(seconds) for seconds in (0, 600, 600)):
                 worker.kill()
             raise
     assert len(workers) == 2
+
+
+def test_correlated_residuals_are_a_concern_only_without_a_clear_gain():
+    noise = np.random.default_rng(0).normal(size=(2, 121))
+    values = {
+        "calm": 50 + noise[0, 1:] + 0.9 * noise[0, :-1],
+        "wandering": 50 + np.cumsum(noise[1, 1:] + 0.5),
+    }
+    values["calm"][107] += 6  # the last value before the hold-out, which the naive forecast repeats
+    table = pd.DataFrame(values, pd.RangeIndex(1901, 2021, name="Year")).reset_index()
+    white = Choices.of(Spec.of((0, 0, 0), None, True, None))
+    analysis = Analysis(source(table), forecast=ForecastOptions(12), needs=PLAIN)
+    calm, wandering = run(Recipe.of(analysis, white, "model"), cores=1).outcomes
+    assert calm.residuals == wandering.residuals and calm.against_naive < 0.8
+    assert "Correlated residuals" in set(wandering.concerns) - set(calm.concerns)

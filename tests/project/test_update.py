@@ -23,7 +23,7 @@ def test_the_old_forecast_is_set_against_the_new_values():
     values = np.array([float(line.split(b",")[1]) for line in LINES[-24:]])
     np.testing.assert_allclose(result.outcomes["forecast"], values[:12])
     np.testing.assert_array_equal(result.outcomes["actual"], values[12:])
-    assert f"off by {np.abs(values[12:] - values[:12]).mean():.1f} on average" in result.verdict
+    assert f"off by {np.abs(values[12:] - values[:12]).mean():.2f} on average" in result.verdict
     assert "too high on 0 of 12" in result.verdict
     assert result.notes == ("New values: 12.",)
     assert result.analysis == replace(OLD, source=WHOLE)
