@@ -156,25 +156,29 @@ def _surroundings(analysis: Analysis, question: Question, monitor: Monitor) -> I
     # The fits of a very long series would push this one out of the cache.
     if footprint(here) * (len(moves) + 1) > MAX_BYTES:
         moves = []
-    likeliest = [*(name for name, _ in question.moves[-1:]), "p", "d", "q"]
-    _fit_ahead(analysis, [move for move in moves if move[0] in likeliest], question, monitor)
+    names = [*(name for name, _ in question.moves[-1:]), "p", "d", "q"]
+    likeliest = [move for move in moves if move[0] in names]
+    yield from _ahead(analysis, likeliest, question, monitor)
     rings = landscape(
         analysis.suggestion(), here, position.tops(spec), monitor, known, fit_of if moves else None
     )
     for distance, profiles in enumerate(rings, start=1):
         yield json.dumps({"turn": question.turn, "bars": position.bars(profiles, analysis.search.criterion)})
         if distance == 1:
-            _fit_ahead(analysis, moves, question, monitor)
+            yield from _ahead(analysis, [move for move in moves if move not in likeliest], question, monitor)
 
 
-def _fit_ahead(analysis: Analysis, moves: list[position.Move], question: Question, monitor: Monitor) -> None:
-    """Leaves in the caches all that the chart needs after each move."""
+def _ahead(
+    analysis: Analysis, moves: list[position.Move], question: Question, monitor: Monitor
+) -> Iterator[str]:
+    """The chart after each move, which the browser keeps in case the hand goes there."""
     for move in moves:
         monitor.check()
         began = time.perf_counter()
         with suppress(LagscopeError):
             moved = position.moved(analysis, [move], analysis.spec().periods)
-            _scene(moved, question, monitor).figure(question.view)
+            if figure := _scene(moved, question, monitor).figure(question.view):
+                yield to_json(figure, question.zoom, turn=question.turn, after=move)
         if time.perf_counter() - began > SLOW_STEP_SECONDS:
             return
 

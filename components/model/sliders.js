@@ -24,6 +24,8 @@ function start(panel) {
   let page, tell, socket, held, overtake, commitTimer;
   let [turn, asked, drawn, moves, isWaiting, isKeyDown] = [0, 0, 0, [], false, false];
   const [cells, note, listening] = [new Map(), make("p", { className: "note" }), new AbortController()];
+  // The charts one step from the position last asked about.
+  const nearby = new Map();
   const plot = () => document.querySelector(`.st-key-${page.chart} .js-plotly-plot`);
   const pending = () => [...moves, ...(held && held.value !== held.from ? [held] : [])];
   const setWaiting = (value) => panel.classList.toggle("waiting", (isWaiting = value));
@@ -62,6 +64,7 @@ function start(panel) {
     else socket.onopen = send;
     clearTimeout(overtake);
     [asked, overtake] = [turn, null];
+    nearby.clear();
     setWaiting(draws);
     // A slider's own bars hold wherever it goes.
     for (const [name, cell] of cells) if (name !== (held ?? moves.at(-1))?.name && (draws || !wasAhead)) cell.classList.add("outdated");
@@ -70,6 +73,7 @@ function start(panel) {
   function hear(answer) {
     // The chart is painted before anything else is done, and the rest keeps its order.
     if (!answer.layout) requestAnimationFrame(() => setTimeout(answer.bars ? showBars : showWords, 0, answer));
+    else if (answer.after) answer.turn === turn && nearby.set(String(answer.after), answer);
     else if (answer.turn > drawn) plot()?.draw(answer);
   }
 
@@ -85,11 +89,15 @@ function start(panel) {
 
   function move(name, value, from) {
     if (held?.name !== name) release();
+    const ready = nearby.get(`${name},${value}`);
+    nearby.clear();
     held = { from, ...held, name, value, turn: ++turn };
     body.add(AHEAD);
     cells.get(name).stand({ value, auto: false });
     if (isWaiting) overtake ??= setTimeout(ask, OVERTAKE_MS, true);
     else ask(true);
+    // At once, since a browser holds back any answer until it has painted the thumb.
+    if (ready) plot()?.draw(ready);
   }
 
   function release() {

@@ -89,6 +89,15 @@ def test_a_held_slider_draws_each_fit_and_letting_go_is_one_step(with_model):
     assert tab.order("q") == 1
 
 
+def test_a_step_is_drawn_before_the_server_answers(with_model):
+    tab = with_model()
+    expect(tab.page.locator(".slider-q:not(.outdated) i").nth(3)).to_have_attribute("data-kind", "sound")
+    tab.page.evaluate("() => { WebSocket.prototype.send = () => {} }")
+    tab.slider("d").press("ArrowLeft")
+    expected = fit(AIRLINE, (0, 0, 1), (0, 1, 1, 12), constant=False, transform="log")
+    np.testing.assert_allclose(fitted_line(tab), expected.fitted, rtol=1e-6)
+
+
 def test_a_finger_and_a_held_key_are_followed_too(with_model):
     tab = with_model(has_touch=True)
     box, touch = tab.slider("Q").bounding_box(), tab.page.context.new_cdp_session(tab.page)

@@ -33,10 +33,14 @@ def count_fits(monkeypatch):
 
 def test_one_step_of_any_order_is_fitted_ahead_of_the_hand(item, monkeypatch):
     item.analysis.fit()
-    assert all("bars" in answer for answer in asked(item))
+    ahead = {tuple(answer["after"]): answer["data"] for answer in asked(item) if "after" in answer}
+    assert sorted(ahead) == [
+        (name, value) for name in "DPQdpq" for value in ([1] if name in "pP" else [0, 2])
+    ]
     fitted = count_fits(monkeypatch)
-    for move in [("p", 1), ("d", 0), ("d", 2), ("q", 0), ("P", 1), ("D", 0), ("D", 2), ("Q", 2), ("q", 3)]:
-        assert "layout" in next(asked(item, move))
+    for move, data in ahead.items():
+        assert next(asked(item, move))["data"] == data
+    next(asked(item, ("q", 3)))
     assert fitted == ["log SARIMA(0,1,3)(0,1,1)[12]"]
 
 
