@@ -151,17 +151,17 @@ def _surroundings(analysis: Analysis, question: Question, monitor: Monitor) -> I
     while call_key((reading, plan, spec), {}) not in steps.fit_of:
         _pause(monitor)
     fit_of = partial(steps.fit_of, reading, plan, monitor=monitor)
-    here, known = fit_of(spec), _heights(analysis.design())
+    here, known, tops = fit_of(spec), _heights(analysis.design()), position.tops(spec)
     moves = position.steps(spec, analysis.choices)
     # The fits of a very long series would push this one out of the cache.
     if footprint(here) * (len(moves) + 1) > MAX_BYTES:
         moves = []
-    names = [*(name for name, _ in question.moves[-1:]), "p", "d", "q"]
+    # While an order follows its suggestion, a step of d takes a search, which the bars do not wait for.
+    searches = any(analysis.choices.order(*axis) is None for axis in tops)
+    names = [*(name for name, _ in question.moves[-1:]), *("pq" if searches else "pdq")]
     likeliest = [move for move in moves if move[0] in names]
     yield from _ahead(analysis, likeliest, question, monitor)
-    rings = landscape(
-        analysis.suggestion(), here, position.tops(spec), monitor, known, fit_of if moves else None
-    )
+    rings = landscape(analysis.suggestion(), here, tops, monitor, known, fit_of if moves else None)
     for distance, profiles in enumerate(rings, start=1):
         yield json.dumps({"turn": question.turn, "bars": position.bars(profiles, analysis.search.criterion)})
         if distance == 1:

@@ -112,7 +112,7 @@ def _preview(forecast: pd.DataFrame) -> list[Json]:
     dates = forecast.index
     style = {"mode": "lines+markers"} if len(dates) == 1 else {}
     return [
-        *base.band(dates, forecast["lower"], forecast["upper"], "95%", legendrank=1001),
+        *base.band(dates, forecast["lower"], forecast["upper"], "95%"),
         base.line(dates, forecast["forecast"], "Forecast", base.FORECAST, 2) | style,
     ]
 
