@@ -87,7 +87,10 @@ class Blend:
         return self._combine(future.forecast)
 
     def _combine(self, forecast_of: Callable[[Fit], Forecast]) -> Consensus:
-        scaled = [self.treatment.amended(voice.forecast(forecast_of, self.spread)) for voice in self.voices]
+        def amended(fit: Fit) -> Forecast:
+            return self.treatment.amended(forecast_of(fit))
+
+        scaled = [voice.forecast(amended, self.spread) for voice in self.voices]
         count = sum(voice.has_band for voice in self.voices)
         is_vetted = min(len(voice.leader.residuals) for voice in self.voices) >= PLENTY
         return Consensus(tuple(scaled[:count]), tuple(scaled[count:]), is_vetted)
