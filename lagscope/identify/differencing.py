@@ -43,7 +43,8 @@ def suggest_seasonal_difference(values: Array, m: int, exog: pd.DataFrame | None
     """D for transformed values, which may have gaps."""
     if m < 2:
         return Reasoned(0, "There is no season to difference.")
-    found = season(regression_errors(values, exog), m)
+    # In levels a late regressor would be fitted to the trend, and leave a jump that hides the season.
+    found = season(regression_errors(values, exog, (1,)), m)
     if found.cycles <= MIN_CYCLES:
         return Reasoned(0, f"Judging a season of {m} needs more than two full cycles.")
     strength = f"The seasonal strength is {found.strength:.2f}"

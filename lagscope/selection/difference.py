@@ -68,11 +68,11 @@ def choose_seasonal_difference(
     """D = 1 for a season too weak for the rule of strength, which shifts but never fades. Otherwise None."""
     if series.data.count() < FEWEST_CYCLES * m or m > LONGEST_FITTED_SEASON or is_large(series, m):
         return None
-    values = transform.apply(series.values)
-    found = season(regression_errors(values, exog), m)
+    values = regression_errors(transform.apply(series.values), exog, (1,))
+    found = season(values, m)
     if not found.beats_noise:
         return None
-    errors = replace(series, data=pd.Series(regression_errors(values, exog, (1,)), series.data.index))
+    errors = replace(series, data=pd.Series(values, series.data.index))
     specs = [Spec.of((1, 1, 1), (*orders, m)) for orders in ((0, 1, 1), (1, 0, 1), (1, 0, 0))]
     try:
         fits = [solve(Problem.of(errors, spec), spec, quick=True) for spec in specs]

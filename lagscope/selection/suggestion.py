@@ -95,7 +95,7 @@ class Identifier:
 
     def errors(self, transform: Transform) -> pd.Series:
         """The transformed series, less the regressors' effect."""
-        return self._dated(regression_errors(self._transformed(transform), self.exog))
+        return self._dated(regression_errors(self._transformed(transform), self.exog, (1,)))
 
     def differenced(self, spec: Spec) -> pd.Series:
         """What the AR and MA terms of `spec` have to explain."""

@@ -128,3 +128,10 @@ def test_the_rolling_band_covers_whole_windows_only(passengers):
     assert table.iloc[0][["mean", "upper"]].tolist() == pytest.approx(
         [first_year.mean(), first_year.mean() + first_year.std(ddof=1)]
     )
+
+
+def test_a_regressor_late_in_a_trend_does_not_hide_the_season(rng):
+    steps = np.arange(300)
+    is_late = (steps >= 280).astype(float)
+    values = 0.3 * steps + 2 * np.sin(steps * np.pi / 6) + rng.normal(0, 0.3, 300) - 10 * is_late
+    assert suggest_seasonal_difference(values, 12, pd.DataFrame({"late": is_late})).value == 1
