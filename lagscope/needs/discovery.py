@@ -33,6 +33,9 @@ FEWEST_VALUES = 16
 LATEST_VALUES, LATEST_YEARS, MONTHS = 10_000, 8, 12
 # The cycles of a year that daily and weekly rows need, and the waves that stand in for it meanwhile.
 YEARS_IF_DAILY, YEARS_IF_WEEKLY, ROUGH_WAVES = 1.5, 1.0, 3
+# Where a week typically differs from the last by this share, one large order looks like a holiday, a yearly
+# peak or a new level, until a second year has been seen.
+LUMPY, WEEKS_IF_LUMPY = 0.25, 104
 CYCLES_FOR_PILOT, LONGEST_PILOT_SEASON = 2, 400
 MOST_DISRUPTIONS = 2
 # With so many equal values, as in a slow-selling item, every other one would count as odd.
@@ -103,6 +106,8 @@ def _findings(
     plain = Pilot.of(series, transform, pilot_spec(1 if is_weekly else m), columns, monitor)
     if plain.fit.is_exact:
         return []
+    if is_weekly and len(series) < WEEKS_IF_LUMPY and _is_lumpy(series):
+        return [each for each in find_odd_values_and_shifts(plain, periods) if each.name == "Odd values"]
     calendar = _by_day(whole, exog, plain, periods) if is_fine else list(_calendar(plain, periods, place))
     if is_weekly and m > 1:
         seasonal = Pilot.of(series, transform, pilot_spec(m), columns, monitor)
@@ -140,6 +145,10 @@ def _calendar(pilot: Pilot, periods: Periods, place: Place | None = None) -> Ite
             pilot, rough = (_with(each, [found], periods, refit=False) for each in (pilot, rough))
     if has_year and (found := find_waves(replace(pilot, fit=rough.refitted().fit), periods, "Year", year)):
         yield found
+
+
+def _is_lumpy(series: TimeSeries) -> bool:
+    return bool(series.data.min() >= 0 and series.data.diff().abs().median() > LUMPY * series.data.median())
 
 
 def _by_day(whole: TimeSeries, exog: pd.DataFrame | None, pilot: Pilot, periods: Periods) -> list[Finding]:

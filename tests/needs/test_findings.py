@@ -175,3 +175,12 @@ def test_years_of_hours_with_many_gaps_are_fitted_on_the_latest():
     best = search(y[:-48]).best
     assert best.series.data.count() == 10_000
     assert best.forecast(48)["forecast"].to_numpy() == pytest.approx(shape[-48:], abs=3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_large_order_is_no_holiday_and_no_yearly_peak(seed):
+    weeks = pd.date_range("2022-01-02", periods=70, freq="W")
+    orders = pd.Series(np.random.default_rng(seed).gamma(2, 30, 70).round(), weeks)
+    orders.iloc[[9, 30]], orders["2022-12-11"] = 0, 900
+    assert set(decisive(orders)) <= {"Odd values"}
+    assert search(orders).forecast(52)["forecast"].max() < 200
