@@ -91,10 +91,10 @@ class Autosave:
             except OSError as error:
                 self.problem = error.strerror or str(error)
 
-    def batch(self, name: str) -> bytes | None:
+    def batch(self, name: str) -> bytes:
         with suppress(OSError):
             return (self.folder / f"{name}.batch").read_bytes()
-        return None
+        return b""
 
     def keep_batch(self, name: str, content: bytes) -> None:
         """`name` starts with the digest of its data file, and the batch goes when that does."""

@@ -1,14 +1,12 @@
 """The batch's controls, its result and its downloads."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from components import controls, jobs, text, workspace
-from components.autosave import Autosave
 from components.export.menu import download
 from components.forecast.view import level_picker, point_picker
 from components.on_request import on_request
@@ -18,7 +16,6 @@ from lagscope.batch.recipe import Recipe
 from lagscope.batch.result import Batch
 from lagscope.batch.running import run, with_tuned
 from lagscope.caching import cached, call_key
-from lagscope.errors import DataError
 from lagscope.export.batch import all_forecasts, batch_workbook
 from lagscope.export.report.batch import report
 from lagscope.export.spreadsheets import MAX_SHEET_ROWS
@@ -85,19 +82,12 @@ def batch_on_request(recipe: Recipe, verb: str = "Forecast") -> Batch | None:
     plain = replace(recipe, tuned=())
     autosave, batch = workspace.current().browser.autosave, None
     if autosave and call_key((plain,), {}) not in _run:
-        batch = _restored(autosave, plain)
+        batch = stored.load(autosave.batch(stored.name_of(plain)), plain)
     if batch is None:
         batch = on_request(f"{verb}ing {count}", f"{verb} {count}", _run, plain, at_once=False, why=why)
         if batch and autosave:
             autosave.keep_batch(stored.name_of(plain), stored.dump(batch))
     return batch and jobs.run("Forecasting the tuned series", _with_tuned, batch, recipe, place=place)
-
-
-def _restored(autosave: Autosave, recipe: Recipe) -> Batch | None:
-    content = autosave.batch(stored.name_of(recipe))
-    with suppress(DataError):  # A damaged one is computed again.
-        return stored.load(content, recipe) if content else None
-    return None
 
 
 def verdict(recipe: Recipe, batch: Batch) -> None:

@@ -28,5 +28,5 @@ def show(source: Source, options: ReadOptions, error: LagscopeError) -> None:
     if not isinstance(error, Ambiguity):
         guesses.spelling(options, is_text=not (found and found.sheets))
         if found and options.date != ():
-            st.button("Read it without dates", on_click=guard.safely(change), kwargs={"date": ()})
+            guard.button("Read it without dates", "no_dates", change, kwargs={"date": ()})
     guesses.way_back()

@@ -14,7 +14,6 @@ from lagscope.batch.outcome import Outcome, Spread
 from lagscope.batch.recipe import Recipe
 from lagscope.batch.result import Batch
 from lagscope.caching import cached
-from lagscope.errors import DataError
 from lagscope.project.records import to_plain
 
 
@@ -34,12 +33,13 @@ def dump(batch: Batch) -> bytes:
 
 
 @cached
-def load(content: bytes, recipe: Recipe) -> Batch:
+def load(content: bytes, recipe: Recipe) -> Batch | None:
+    """None if it is empty or damaged."""
     try:
         document = json.loads(content)
         outcomes, level = tuple(map(_outcome, document["outcomes"])), float(document["level"])
     except (LookupError, TypeError, ValueError):
-        raise DataError("The stored forecasts are damaged. Forecast the series again.") from None
+        return None
     return Batch(outcomes, Groups.of(recipe.collection, recipe.names), level)
 
 

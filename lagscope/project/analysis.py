@@ -22,7 +22,6 @@ from lagscope.regressors.checks import collinear_remedied
 from lagscope.regressors.design import Design
 from lagscope.regressors.plan import RegressorPlan
 from lagscope.selection.criteria import SearchOptions
-from lagscope.selection.search import Ranking
 from lagscope.selection.suggestion import Hints, Identifier, Suggestion
 
 
@@ -213,9 +212,7 @@ def suggestion_of(
     return identifier_of(reading, full_plan_of(reading, plan, needs), hints).suggest(choices, search)
 
 
-@cached
-def ranking_of(suggestion: Suggestion, *, monitor: Monitor | None = None) -> Ranking:
-    return suggestion.ranking(monitor)
+ranking_of = cached(Suggestion.ranking)
 
 
 @cached
