@@ -27,7 +27,8 @@ from lagscope.formatting import number, number_format
 from lagscope.model.forecast import MAX_HORIZON
 from lagscope.regressors.checks import check_giveaway
 from lagscope.regressors.future import MissingFuture
-from lagscope.regressors.periods import Periods, is_weekly, wall_clock
+from lagscope.regressors.periods import Periods, is_weekly
+from lagscope.series.zones import wall_clock
 
 FAN_HEIGHT = 300
 HIGHEST_LEVEL = 99.9

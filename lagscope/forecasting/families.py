@@ -14,7 +14,11 @@ from lagscope.forecasting.interface import Member
 from lagscope.forecasting.naive import Naive
 from lagscope.forecasting.voices import Adjustment, Voice
 from lagscope.identify.choices import Choices
-from lagscope.identify.differencing import MAX_SUGGESTED_TOTAL, suggest_seasonal_difference
+from lagscope.identify.differencing import (
+    MAX_SUGGESTED_TOTAL,
+    repeating_regressor,
+    suggest_seasonal_difference,
+)
 from lagscope.identify.seasonality import CONVINCING_CYCLES, decompose, season
 from lagscope.model.estimation import solve
 from lagscope.model.problem import Problem
@@ -59,7 +63,9 @@ def voices_for(
     if only := fixed.transform or treatment.hints.transform:
         transforms = [only]
     adjusted = {each: _without_findings(treatment, each, periods, start, monitor) for each in transforms}
-    families, done = _families(adjusted, periods, exog, fixed, monitor), count(1)
+    keeps_week = treatment.hints.keeps_week and m == series.period and not repeating_regressor(exog, m)
+    bound = fixed.with_orders(D=1) if keeps_week and fixed.D is None else fixed
+    families, done = _families(adjusted, periods, exog, bound, monitor), count(1)
     # Once a model makes no error, the others have nothing to add.
     exact = [family for family in families if family.exact][:1]
 

@@ -12,9 +12,10 @@ from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.forecasting.interface import Predictive
 from lagscope.model.forecast import Forecast
-from lagscope.regressors.periods import is_weekly, wall_clock
+from lagscope.regressors.periods import is_weekly
 from lagscope.series.calendar import DAILY, ONE_DAY, STAMP
 from lagscope.series.timeseries import calendar_of
+from lagscope.series.zones import wall_clock
 
 Span = Literal["horizon", "week", "month", "quarter", "year"]
 PERIOD_CODES: dict[Span, str] = {"week": "W", "month": "M", "quarter": "Q", "year": "Y"}
