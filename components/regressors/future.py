@@ -30,8 +30,8 @@ RULES = {
     "forecast": "Forecast it",
 }
 KNOWN_HELP = (
-    "Backtests use the actual values only of what is known in advance. On auto, that is a column whose "
-    "future is uploaded or typed, unless it is named for the weather or the economy."
+    "A column whose future is uploaded or typed counts as a plan, and backtests use its actual values. "
+    "Untick it for what is only an estimate, such as a weather forecast."
 )
 _CLEARED = "typed_values_cleared"
 

@@ -11,7 +11,6 @@ import pandas as pd
 from lagscope.errors import DataError
 from lagscope.lazy import cached_property
 from lagscope.reading.reader import Reading
-from lagscope.reading.spelling.words import ESTIMATE_WORDS, words_of
 from lagscope.regressors.bending import Bend, is_bent
 from lagscope.regressors.builtin import Columns, columns_of
 from lagscope.regressors.days import unlisted_in
@@ -109,9 +108,9 @@ class Design:
         return next(iter(self.plan.of_type(Holidays)), None)
 
     def is_known(self, term: Column) -> bool:
-        """Unless the user says, a column whose future is given is a plan, but not the weather or the like."""
-        if term.known is not None or not ESTIMATE_WORDS.isdisjoint(words_of(term.name)):
-            return bool(term.known)
+        """A column whose future is uploaded or typed is a plan, unless the user says otherwise."""
+        if term.known is not None:
+            return term.known
         is_typed = any(entry.name == term.name for entry in self.plan.typed)
         return term.future in GIVEN_RULES and (self.given[term.name].goes_on or is_typed)
 

@@ -187,10 +187,3 @@ def test_either_decimal_mark_can_be_typed(text, usual, number):
 def test_what_is_no_number_is_refused(text):
     with pytest.raises(DataError, match="is not one"):
         typed_number("price", text, np.ones(1))
-
-
-@pytest.mark.parametrize(("name", "is_known"), [("Price", True), ("MaxTemp", False), ("rain_mm", False)])
-def test_a_given_future_of_the_weather_is_no_plan(name, is_known):
-    data = reading(np.ones(5), **{name: [4, 5, 6, 7, 8, 9, 3]})
-    assert design(data, Column(name)).is_known(Column(name)) == is_known
-    assert design(data, Column(name, known=True)).is_known(Column(name, known=True))

@@ -73,11 +73,6 @@ _SALE_WORDS = word_set(
     "menge anzahl betrag absatz quantite montant ventes cantidad ventas importe quantidade vendas omzet"
 )
 PRODUCT_WORDS = word_set("product item sku article part description artikel produkt produit producto produto")
-# What nobody can plan, so that any future value of it is an estimate.
-ESTIMATE_WORDS = word_set(
-    "weather temp temperature atemp tmax tmin tavg rain rainfall precipitation precip prcp snow snowfall "
-    "wind windspeed hum humidity sunshine hdd cdd temperatur temperatura cpi inflation unemployment gdp"
-)
 _TOTAL = r"(sub|grand|zwischen|tages|monats|jahres|gesamt)?[ -]?(totals?|totale|totaal|sum|summe|suma|gesamt)"
 TOTAL = re.compile(rf"(?i)\b({_TOTAL}|insgesamt|average|mean|annual|all|world)\b|合計|合计|총계|[иИ]того")
 # With any other word, as in "Total Greek yogurt", a label may be a name.
