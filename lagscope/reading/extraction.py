@@ -137,10 +137,10 @@ class Extract:
         rule = self.options.repeats or ("sum" if is_total and (self.options.select or not is_log) else None)
         options = replace(self.options, repeats=rule if choice.column else "count")
         options = replace(options, frequency=options.frequency or self.frequency)
-        trade, end = sales.whole_file(parsed, choice, options) if not (is_total and is_log) else (None, None)
-        if trade:
+        span, end = sales.whole_file(parsed, choice, options) if not (is_total and is_log) else (None, None)
+        if span:
             self.empty, is_kept = "unsold", adjust.within(self.labels, options.since, options.until)
-            return sales.on_file_calendar(trade, self.labels[is_kept], values[is_kept], options, notes)
+            return sales.on_file_calendar(span, self.labels[is_kept], values[is_kept], options, notes)
         counts = np.unique(stamps, return_counts=True)[1] if is_total and not is_log else np.ones(1)
         if short := np.count_nonzero(counts < counts.max()):
             notes.append(f"On {counted(short, 'date')} some series have no value to add to the total.")

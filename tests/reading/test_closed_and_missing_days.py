@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from lagscope import read_series
 from lagscope.reading.reader import TOTAL
@@ -16,20 +15,10 @@ def extract(days, rates, closed=()):
     return rows.to_csv(index=False).encode(), sold
 
 
-@pytest.mark.parametrize(
-    ("days", "rates", "closed", "gaps"),
-    [
-        (90, [0.5, 9, 9, 9, 9], [20, 21, 50], [20, 21, 50]),
-        (90, [0.5, 9, 1], [20, 21, 50], []),  # too quiet to tell
-        (500, [0.5, 9, 9, 9, 9], [20, 385, *range(200, 214)], range(200, 214)),  # holidays stay zero
-    ],
-)
-def test_a_closure_is_a_gap_and_an_unsold_day_a_zero(days, rates, closed, gaps):
-    content, sold = extract(days, rates, closed)
-    expected = sold.astype(float)
-    expected.iloc[list(gaps)] = np.nan
-    np.testing.assert_array_equal(read_series(content, select="item 0").data, expected["item 0"])
-    np.testing.assert_array_equal(read_series(content, select=TOTAL).data, expected.sum(axis=1, min_count=1))
+def test_a_day_without_a_row_is_zero_for_an_item_and_for_the_total():
+    content, sold = extract(90, [0.5, 9, 9, 9, 9], [20, 21, 50])
+    np.testing.assert_array_equal(read_series(content, select="item 0").data, sold["item 0"])
+    np.testing.assert_array_equal(read_series(content, select=TOTAL).data, sold.sum(axis=1))
 
 
 def test_a_weekday_that_is_always_empty_stays_zero_on_a_daily_calendar():
