@@ -23,7 +23,7 @@ from lagscope.regressors.plan import Column, RegressorFile
 from lagscope.regressors.uploaded import columns_in, contents, series_in
 from lagscope.wording import counted
 
-GAP_RULES = {"refuse": "Ask me", **{rule: remedies.LABELS[rule] for rule in FILLINGS}}
+GAP_RULES: dict[str, str] = {"refuse": "Ask me", **{rule: remedies.LABELS[rule] for rule in FILLINGS}}
 AGGREGATES = {"mean": "Their mean", "sum": "Their sum", "last": "The last", "max": "The highest"}
 _COMPACT = Path(__file__).with_suffix(".css")
 _REFUSED = "refused_regressor_files"
