@@ -54,12 +54,14 @@ def run(
     *args: Any,
     place: DeltaGenerator | None = None,
     on_stop: Callable[[], None] | None = None,
+    lasts: bool = False,
     **kwargs: Any,
 ) -> T:
     """Call `function`, with a `monitor` if it takes one. Make it `@cached`, or each run repeats it.
 
     Progress shows in the sidebar, where it moves nothing on the page, or in `place`, an `st.empty()`.
     With `on_stop` it has a Stop button, whose callback must keep the next run from asking again.
+    A job that `lasts` goes on while the user is on other pages.
     """
     key = call_key(args, kwargs)
     if isinstance(function, cached) and key in function:
@@ -71,7 +73,7 @@ def run(
         if not wait([job.outcome], QUIET_SECONDS).done:
             _show_progress(job, label, place or st.sidebar.empty(), on_stop)
     finally:
-        if not job.outcome.done():
+        if not (job.outcome.done() or lasts):
             threading.Timer(GRACE_SECONDS, job.cancel_unless_claimed_after, [claim]).start()
     if running.get(name) is job:
         del running[name]

@@ -11,7 +11,13 @@ T = TypeVar("T")
 
 
 def on_request(
-    label: str, button: str, function: cached[..., T], *args: Any, at_once: bool = True, why: str = ""
+    label: str,
+    button: str,
+    function: cached[..., T],
+    *args: Any,
+    at_once: bool = True,
+    lasts: bool = False,
+    why: str = "",
 ) -> T | None:
     """The result, or None while it waits behind a button: unless `at_once`, and after a Stop."""
     answers: dict[str, tuple[int, bool]] = st.session_state.setdefault("asked", {})
@@ -23,7 +29,9 @@ def on_request(
         answers[label] = hash(key), wanted
 
     if key in function or (is_wanted if question == hash(key) else at_once):
-        return jobs.run(label, function, *args, place=place, on_stop=lambda: answer(False))
+        return jobs.run(label, function, *args, place=place, on_stop=lambda: answer(False), lasts=lasts)
+    if lasts:
+        jobs.cancel(function)
     with place.container(horizontal=True, vertical_alignment="center"):
         st.button(button, key=f"start {label}", icon=":material/play_arrow:", on_click=answer, args=(True,))
         st.caption(

@@ -77,14 +77,16 @@ def settings(work: Workspace) -> Recipe:
 
 def batch_on_request(recipe: Recipe, verb: str = "Forecast") -> Batch | None:
     """The tuned series are forecast apart, so that a change to one does not outdate the rest."""
-    why = "Each is also backtested. Leaving stops the work."
+    why = "Each is also backtested. You can use other pages meanwhile."
     count, place = f"{len(recipe.names):,} series", st.empty()
     plain = replace(recipe, tuned=())
     autosave, batch = workspace.current().browser.autosave, None
     if autosave and call_key((plain,), {}) not in _run:
         batch = stored.load(autosave.batch(stored.name_of(plain)), plain)
     if batch is None:
-        batch = on_request(f"{verb}ing {count}", f"{verb} {count}", _run, plain, at_once=False, why=why)
+        batch = on_request(
+            f"{verb}ing {count}", f"{verb} {count}", _run, plain, at_once=False, lasts=True, why=why
+        )
         if batch and autosave:
             autosave.keep_batch(stored.name_of(plain), stored.dump(batch))
     return batch and jobs.run("Forecasting the tuned series", _with_tuned, batch, recipe, place=place)

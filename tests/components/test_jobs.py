@@ -119,3 +119,17 @@ def test_a_job_that_is_left_stops(monkeypatch):
     work = Work()
     in_a_session(lambda: start_and_leave(work, 1))
     assert work.cancelled.wait(PATIENCE)
+
+
+def test_a_job_that_lasts_is_still_there_on_return(monkeypatch):
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0.0)
+    work = Work()
+
+    def steps():
+        with pytest.raises(Interrupted):
+            jobs.run("Working", work.run, 1, place=Place(interrupt), lasts=True)
+        assert not work.cancelled.wait(0.1)
+        assert jobs.run("Working", work.run, 1, place=Place(work.release.set), lasts=True) == 1
+
+    in_a_session(steps)
+    assert work.starts == [1]
