@@ -70,9 +70,8 @@ def series(work: Workspace, recipe: Recipe, batch: Batch) -> None:
         ),
         "model": "Model",
     }
-    _show(
-        table, {name: config[name] for name in config if batch.groups.parts or name != "share"}, "batch_table"
-    )
+    applies = {"share": batch.groups.parts, "concerns": any(each.concerns for each in batch.outcomes)}
+    _show(table, {name: each for name, each in config.items() if applies.get(name, True)}, "batch_table")
     # The keyboard cannot press a grid's buttons.
     st.selectbox(
         "Open a series",

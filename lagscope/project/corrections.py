@@ -43,7 +43,7 @@ def told(analysis: Analysis, lifted: list[str]) -> str:
     """The series is always named, since not every misreading leaves a sign."""
     assert analysis.source
     files = [(analysis.source, analysis.read_options), *((f.source, f.options) for f in analysis.plan.files)]
-    sentences = ["This project is from Lagscope 0.1, which kept the file and not the series read from it."]
+    sentences = ["This project is from Lagscope 0.1, and its data file was read anew."]
     for source, options in files:
         with suppress(DataError):
             if changes := list(dict.fromkeys(_corrections(source, options))):
