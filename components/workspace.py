@@ -253,7 +253,7 @@ class Workspace:
 
     @property
     def term_names(self) -> tuple[str, ...]:
-        return tuple(term.name for term in self.plan.terms)
+        return self.analysis.effect_names(self.plan)
 
     @property
     def design(self) -> Design:

@@ -29,10 +29,10 @@ _IF_MISSING: dict[Outcome, str] = {
 
 
 def steps_taken(base: Spec, left_by: Sequence[str] = ()) -> str:
-    """Such as "log, d = 1, D = 1". The user's own terms end `left_by`, and are named first."""
+    """Such as "log, d = 1, D = 1"."""
     steps = [
         base.transform.label,
-        f"what is left by {listed(reversed(left_by), len(left_by))}" if left_by else "",
+        f"what is left by {listed(left_by, len(left_by))}" if left_by else "",
         f"d = {base.d}" if base.d else "",
         *(f"D = {season.D} at m = {season.m}" for season in base.seasons if season.D),
     ]

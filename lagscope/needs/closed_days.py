@@ -33,6 +33,7 @@ FAR_FROM_ZERO, FEWEST_UNITS = 0.2, 10
 HABITUAL = 0.06
 # A longer run of zeros at the end may be for good, and stays.
 LONGEST_LAST_CLOSURE = 3
+FEWEST_OPEN = 16
 # So widely kept that one closure on them is enough.
 CHRISTMAS_DATES = ("12-25", "12-26", "01-01")
 
@@ -45,7 +46,9 @@ def find_closed_days(series: TimeSeries, exog: pd.DataFrame | None) -> Finding |
     if (periods := Periods.of(series)).days_each != 1:
         return None
     for closure, is_aside in _closures(values, periods):
-        if exog is None or (exog[~is_aside & ~np.isnan(values)].nunique() > 1).equals(exog.nunique() > 1):
+        is_open = ~is_aside & ~np.isnan(values)
+        can_estimate = exog is None or (exog[is_open].nunique() > 1).equals(exog.nunique() > 1)
+        if can_estimate and is_open.sum() >= FEWEST_OPEN:
             term = SetAside("closed days", stretches_of(series.data.index, is_aside), closure)
             is_unusual = is_aside & ~closed_rows(Closure(closure.weekdays), periods)
             sentence = _sentence(closure, int((is_aside & ~closed_rows(closure, periods)).sum()))

@@ -20,7 +20,7 @@ from lagscope.needs.treatment import findings_of, hints_of, terms_of
 from lagscope.reading.reader import Reading, ReadOptions, Source, read
 from lagscope.regressors.checks import collinear_remedied
 from lagscope.regressors.design import Design
-from lagscope.regressors.plan import RegressorPlan
+from lagscope.regressors.plan import RegressorPlan, SetAside
 from lagscope.selection.criteria import SearchOptions
 from lagscope.selection.suggestion import Hints, Identifier, Suggestion
 
@@ -104,6 +104,13 @@ class Analysis:
     def full_plan(self, monitor: Monitor | None = None) -> RegressorPlan:
         """The user's regressors, and the terms of the admitted findings."""
         return full_plan_of(self.reading(), self.plan, self.needs, monitor=monitor)
+
+    def effect_names(self, full: RegressorPlan) -> tuple[str, ...]:
+        """For a sentence on what `full` takes out of the series. The findings count as one."""
+        terms = (term for term in reversed(full.terms) if not isinstance(term, SetAside))
+        return tuple(
+            dict.fromkeys(term.name if term in self.plan.terms else "the findings" for term in terms)
+        )
 
     def design(self) -> Design:
         return design_of(self.reading(), self.full_plan())

@@ -55,7 +55,7 @@ def stationarity(analysis: Analysis) -> Iterator[Block]:
     lead, rest = finding(suggestion.state, now.tests)
     yield Text(f" {rest}", lead)
     after, window = (
-        f"After: {steps_taken(base, [term.name for term in analysis.full_plan().terms])}",
+        f"After: {steps_taken(base, analysis.effect_names(analysis.full_plan()))}",
         rolling_window(len(series), base.longest_period),
     )
     yield before_after_figure(series.data, identifier.differenced(base), after, window)
