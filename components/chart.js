@@ -37,6 +37,8 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
     plot.dispatchEvent(new Event("chartdrawn", { bubbles: true }));
   };
   await plot.draw(figure);
+  const measures = [...plot.querySelectorAll(".infolayer [class^=y][class$=title]")].map((title) => title.textContent);
+  if (plot.role !== "application") Object.assign(plot, { role: "figure", ariaLabel: ["Chart", ...measures].join(", ") });
   if (!isNew) return;
 
   new ResizeObserver(() => {
@@ -44,8 +46,6 @@ export default async function ({ data, parentElement, setStateValue, setTriggerV
     const isOff = Math.abs(width - plot._fullLayout.width) > 1 || height !== plot._fullLayout.height;
     if (width && isOff) requestAnimationFrame(() => drawFitted(plot, frame));
   }).observe(frame);
-  const measures = [...plot.querySelectorAll(".infolayer [class^=y][class$=title]")].map((title) => title.textContent);
-  Object.assign(plot, { role: "figure", ariaLabel: ["Chart", ...measures].join(", ") });
   offerKeys(plot);
   plot.on("plotly_click", ({ points: [{ x, y, curveNumber, customdata }] }) => {
     if (plot.figure.clickable) setTriggerValue("click", { x, y, trace: curveNumber, custom: customdata ?? null });

@@ -111,8 +111,8 @@ class Shelf:
 
     def __init__(self, items: Iterable[Shelved] = ()) -> None:
         self.lock = threading.RLock()
-        # Another with every change, which is how a tab knows that it is behind.
-        self.version = secrets.token_hex(4)
+        # It rises with every change and every restart, which is how a tab knows that it is behind.
+        self.version = time.time_ns() // 10**6
         self.size = 0
         self._items = {item.id: item for item in items}
         # What each tab shows.
@@ -181,7 +181,7 @@ class Shelf:
 
     def changed(self) -> None:
         with self.lock:
-            self.version = secrets.token_hex(4)
+            self.version = max(time.time_ns() // 10**6, self.version + 1)
             self._make_room()
 
     def tell(self, notice: str) -> None:

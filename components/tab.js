@@ -4,12 +4,13 @@ const OPEN = "lagscope-open-analysis";
 // An edit that has started no run by then was no change: the same value, or one that the field refused.
 const EDIT_MS = 3000;
 const POLL_MS = 30;
+const REST_MS = 250;
 
 export default function ({ data, setStateValue, setTriggerValue }) {
   const tab = (window.lagscopeTab ??= start());
   tab.refresh = () => setTriggerValue("refresh", true);
   if (data.run === tab.run) return;
-  Object.assign(tab, { run: data.run, editedAt: -Infinity, isBehind: false });
+  Object.assign(tab, { run: data.run, editedAt: -Infinity });
 
   const shown = sessionStorage.getItem(OPEN) ?? "";
   const isNewSession = data.session !== tab.session;
@@ -34,16 +35,23 @@ function start() {
 }
 
 // A hidden tab catches up when it is shown, and until then takes no time from the one in use.
+// It waits for rest: a request sent during a run carries the widgets' old values, which would count as edits.
 function followOtherTabs(tab) {
-  const catchUp = () => tab.isBehind && !document.hidden && tab.refresh();
-  tab.channel.onmessage = ({ data: version }) => {
-    tab.isBehind = version !== tab.version;
-    // Known already, so it is not passed back.
-    tab.version = version;
-    clearTimeout(tab.timer);
-    tab.timer = setTimeout(catchUp, 150);
+  let [latest, timer, wasAtRest] = [0, null, false];
+  const app = document.querySelector(".stApp");
+  const catchUp = () => {
+    clearTimeout(timer);
+    if (latest <= (tab.version ?? 0) || document.hidden) return (wasAtRest = false);
+    const isAtRest = app.dataset.testScriptState === "notRunning";
+    if (wasAtRest && isAtRest) return (wasAtRest = false), tab.refresh();
+    [wasAtRest, timer] = [isAtRest, setTimeout(catchUp, REST_MS)];
   };
-  document.addEventListener("visibilitychange", catchUp);
+  const anew = () => ((wasAtRest = false), catchUp());
+  tab.channel.onmessage = ({ data: version }) => {
+    if (version > latest) (latest = version), anew();
+  };
+  document.addEventListener("visibilitychange", anew);
+  for (const type of ["click", "keydown"]) addEventListener(type, anew, true);
 }
 
 // Streamlit keeps the old page after a restart of the server, and the next click on it would be lost.

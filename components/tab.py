@@ -37,6 +37,6 @@ def link(work: Workspace, is_known: bool) -> None:
         "run": secrets.token_hex(4),
         "asks": not is_known,
         "id": work.item.id if work.analysis.source else "",
-        "version": work.shelf.version,
+        "version": work.version,
     }
     _mount(key=_KEY, data=data, on_shown_change=lambda: None, on_refresh_change=lambda: None)

@@ -42,6 +42,7 @@ class Workspace:
     """Change it in widget callbacks, which run before the page, so that the whole page sees one state.
 
     `analysis` is what this tab shows. Another tab's change arrives with `sync`, at the start of a run.
+    `version` is the shelf's at that moment.
     `trail` has each model once, oldest first; after `fit`, the last is the current one.
     """
 
@@ -140,7 +141,7 @@ class Workspace:
         with self.shelf.lock:
             item = item or next(iter(self.shelf.recent), Shelved())
             self.item, self.analysis, self.trail = item, item.analysis, item.trail
-            self.shelf.shown[self] = item
+            self.shelf.shown[self], self.version = item, self.shelf.version
         self._has_changed = self.is_draft = False
 
     def get(self, path: str) -> Any:

@@ -48,6 +48,7 @@ def test_each_tab_acts_on_the_analysis_that_it_shows(tab, airline_csv, tmp_path)
 
     # On the same analysis they stay in step, with no click in the tab that follows.
     expect(second.click("Passengers").main).to_contain_text("with 1 missing")
+    expect(second.plot()).to_have_attribute("aria-label", "Chart, Passengers")
     second.page.keyboard.press("Control+z")
     expect(first.main).to_contain_text("none missing")
     first.settle().click("Redo")

@@ -108,3 +108,12 @@ def test_an_update_asks_the_readers_question_with_buttons(open_page):
     answers[0].click().run()
     assert workspace(app).analysis.read_options.date_order == "dmy"
     assert workspace(app).series.data.count() == 12
+
+
+def test_a_tab_knows_that_it_is_behind_a_change_made_during_its_run(open_page):
+    first = open_page("data").session_state["workspace"]
+    second = open_page("data", None, first.browser).session_state["workspace"]
+    first.set_orders(p=2)
+    assert second.version < first.shelf.version
+    second.sync()
+    assert second.version == first.shelf.version
