@@ -90,7 +90,7 @@ def faults(app):
         sources.update(item.analysis.source for item in work.shelf.items)
     tags = {tag for source in sources - {None} for tag in TAG.findall(source.content.decode())}
     tags.update(TAG.findall(" ".join(term.name for plan in plans for term in plan.terms)))
-    page_words = " ".join(element.value for element in (*app.markdown, *app.caption, *app.warning))
+    page_words = " ".join(element.value for element in (*app.markdown, *app.caption, *app.warning, *app.info))
     for node in (node for block in app._tree.children.values() for node in block):
         yield from faults_of(node, tags, page_words)
     for tried in work.trail[:1]:
