@@ -13,13 +13,13 @@ from lagscope.errors import LagscopeError
 from lagscope.identify.seasonality import CONVINCING_CYCLES
 from lagscope.identify.spread import suggest_transform
 from lagscope.monitor import Monitor
-from lagscope.needs.closed_days import find_closed_days
 from lagscope.needs.countries import Place
 from lagscope.needs.cycles import find_further_season, find_month_shape, find_paydays, find_waves, matrix_of
 from lagscope.needs.finding import CERTAIN, NOTABLE_GAIN, Finding
 from lagscope.needs.pilot import Pilot, pilot_spec
 from lagscope.needs.shocks import find_disruption, find_odd_values_and_shifts, find_part_period
 from lagscope.needs.special_days import by_the_hour, find_special_days
+from lagscope.needs.zeros import find_closed_days, find_dropouts
 from lagscope.reading.in_memory import as_series
 from lagscope.reading.reader import Reading
 from lagscope.regressors.design import Design
@@ -50,9 +50,9 @@ def find_needs(
 ) -> tuple[Finding, ...]:
     """Given the user's regressors and the first season's length. Only notable findings are listed."""
     found, place = [], None
-    if closed := find_closed_days(series, exog):
-        found, place = [closed], closed.closure.yearly.place if closed.closure else None
-        series = Design.of(RegressorPlan(closed.terms), Reading(series, pd.DataFrame())).series
+    if zeros := find_closed_days(series, exog) or find_dropouts(series):
+        found, place = [zeros], zeros.closure.yearly.place if zeros.closure else None
+        series = Design.of(RegressorPlan(zeros.terms), Reading(series, pd.DataFrame())).series
     observed = series.data.dropna()
     if len(observed) >= FEWEST_VALUES and (observed.diff() == 0).mean() <= MOST_TIES:
         with suppress(LagscopeError, np.linalg.LinAlgError):

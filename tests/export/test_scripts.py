@@ -19,7 +19,7 @@ from lagscope.project.analysis import Analysis
 from lagscope.reading.examples import EXAMPLES
 from lagscope.reading.reader import ReadOptions, Source
 from lagscope.regressors.plan import Column, Events, RegressorPlan
-from tests.needs.test_closed_days import analysis_of, hessian_shop
+from tests.needs.test_zeros import analysis_of, hessian_shop
 
 AWKWARD = '=it\'s "a"\nprint(1) \\ """\r{{ x }} é\u2028#'
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="Rscript is not installed.")

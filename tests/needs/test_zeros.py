@@ -8,7 +8,7 @@ import pytest
 from lagscope import search
 from lagscope.forecasting.backtest import Schedule, trial_of
 from lagscope.forecasting.outlook import ForecastOptions
-from lagscope.needs.closed_days import find_closed_days
+from lagscope.needs.zeros import find_closed_days, find_dropouts
 from lagscope.project import file as project
 from lagscope.project.analysis import Analysis
 from lagscope.reading.in_memory import as_series
@@ -105,3 +105,13 @@ def test_a_column_that_says_when_it_is_open_is_obeyed():
     is_open = (y > 0).astype(float).to_frame("Open")
     forecast = search(y[:-14], exog=is_open[:-14]).forecast(14, is_open[-14:])["forecast"]
     assert forecast[y[-14:] == 0].max() < 200 < 800 < forecast[y[-14:] > 0].min()
+
+
+def test_a_meters_dropouts_change_no_forecast_and_the_night_stays(rng):
+    hours = pd.date_range("2024-03-04", periods=1500, freq="h")
+    load = pd.Series(500 + 100 * np.sin(np.arange(1500) * np.pi / 12) + rng.normal(0, 5, 1500), hours)
+    is_out = np.isin(np.arange(1500), [300, 301, 302, 1480, 1490])
+    dropped, missing = (search(load.mask(is_out, value)).forecast(24) for value in (0.0, np.nan))
+    pd.testing.assert_frame_equal(dropped, missing)
+    assert find_dropouts(as_series((load - 405).clip(lower=0)[:1490])) is None
+    assert find_dropouts(as_series((load - 397).clip(lower=0))) is None

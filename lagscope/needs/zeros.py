@@ -1,4 +1,4 @@
-"""The weekdays and holidays on which a daily series is always zero, as a shop's sales are."""
+"""Zeros that are no ordinary values: a shop's closed days, and the hours in which a meter dropped out."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -34,6 +34,7 @@ HABITUAL = 0.06
 # A longer run of zeros at the end may be for good, and stays.
 LONGEST_LAST_CLOSURE = 3
 FEWEST_OPEN = 16
+RARE = 0.01  # of the rows, for a meter's dropouts
 # So widely kept that one closure on them is enough.
 CHRISTMAS_DATES = ("12-25", "12-26", "01-01")
 
@@ -54,6 +55,24 @@ def find_closed_days(series: TimeSeries, exog: pd.DataFrame | None) -> Finding |
             sentence = _sentence(closure, int((is_aside & ~closed_rows(closure, periods)).sum()))
             return Finding("Closed days", sentence, CERTAIN, series.data[is_unusual], (term,), None, True)
     return None
+
+
+def find_dropouts(series: TimeSeries) -> Finding | None:
+    """In rows finer than days, where no other odd value is sought. A few such zeros can triple σ."""
+    data = series.data.dropna()
+    is_zero, rest = data == 0, data[data != 0]
+    if not (
+        series.cycles.day and 0 < is_zero.mean() <= RARE and data.iloc[-LONGEST_LAST_CLOSURE - 1 :].any()
+    ):
+        return None
+    if rest.min() < FAR_FROM_ZERO * rest.median() or (not np.any(rest % 1) and rest.min() < FEWEST_UNITS):
+        return None
+    term = SetAside("zeros", stretches_of(series.data.index, series.values == 0))
+    sentence = (
+        f"Set aside as missing readings: {counted(is_zero.sum(), 'zero')} far below every other value, "
+        f"the first at {series.label(data.index[is_zero][0])}."
+    )
+    return Finding("Zeros", sentence, CERTAIN, data[is_zero], (term,), None, True)
 
 
 def _closures(values: Array, periods: Periods) -> Iterator[tuple[Closure, np.ndarray]]:
