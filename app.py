@@ -6,17 +6,16 @@ from starlette.websockets import WebSocket
 
 from components import server, startup
 
+# Lazy, so that the server answers while the libraries are still loading.
+lazy from components import frame
+lazy from components.model import live
+
 
 def main() -> None:
-    # Imported here, so that the server answers while the libraries are still loading.
-    from components import frame
-
     frame.show()
 
 
 async def follow_sliders(socket: WebSocket) -> None:
-    from components.model import live
-
     await live.serve(socket)
 
 

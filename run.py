@@ -1,4 +1,4 @@
-"""Run Lagscope from a checkout, with nothing but Python 3.11 or later.
+"""Run Lagscope from a checkout, with nothing but Python 3.15 or later.
 
     python3 run.py [FILE] [--port N] [--no-browser]    the dashboard; takes what `lagscope` takes
     python3 run.py test [PYTEST OPTIONS]               the tests
@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-OLDEST_PYTHON = (3, 11)
+OLDEST_PYTHON = (3, 15)
 INTERRUPTED = 130
 WHOLE_SUITE = ("--numprocesses=2", "--dist=loadgroup")
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",))
@@ -25,7 +25,7 @@ CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",))
 
 def main(arguments: "list[str]") -> int:
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit("Lagscope needs Python 3.11 or later.")
+        sys.exit("Lagscope needs Python 3.15 or later.")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         return run("pytest", *(arguments[1:] or WHOLE_SUITE), folder=ROOT)
@@ -44,10 +44,16 @@ def install(requirements: str) -> None:
         return
     print(f"Installing {requirements} into {ENVIRONMENT}. This happens once.", file=sys.stderr)
     # Debian's Python has no ensurepip unless python3-venv is installed; venv then says so itself.
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    venv.create(ENVIRONMENT, clear=not has_usable_python(), with_pip=True, symlinks=os.name != "nt")
     if run("pip", "install", "--quiet", "--disable-pip-version-check", "-r", str(ROOT / requirements)):
         sys.exit("The installation failed. Check the connection and run this command again.")
     stamp.touch()
+
+
+def has_usable_python() -> bool:
+    """An environment keeps the Python that made it, even when it is created again."""
+    probe = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    return PYTHON.exists() and subprocess.call([str(PYTHON), "-c", probe]) == 0
 
 
 def run(module: str, *arguments: str, folder: "Path | None" = None) -> int:

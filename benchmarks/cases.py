@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+lazy from pandas.tseries.holiday import USFederalHolidayCalendar
 
 from benchmarks import datasets
 from benchmarks.peers import Case
@@ -77,8 +78,6 @@ def gaps_and_regressors(seed: int) -> list[Case]:
 
 
 def _business_days(seed: int) -> Case:
-    from pandas.tseries.holiday import USFederalHolidayCalendar
-
     days = pd.bdate_range("2020-01-01", "2024-12-31")
     y = datasets.seasonal_simulation(len(days), 5, seed)
     y[days.isin(USFederalHolidayCalendar().holidays())] = np.nan

@@ -75,7 +75,7 @@ def statsmodels(case: Case) -> Outcome:
             start = time.perf_counter()
             parameters = model().fit(disp=False).params
             seconds = time.perf_counter() - start
-        except (np.linalg.LinAlgError, ValueError):
+        except np.linalg.LinAlgError, ValueError:
             return Outcome()
         if not np.isnan(case.y).any():
             return Outcome(model(simple_differencing=True).loglike(parameters), seconds)

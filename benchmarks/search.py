@@ -33,7 +33,7 @@ class Case:
     future: Array
 
     @classmethod
-    def of(cls, collection: str, name: str) -> "Case":
+    def of(cls, collection: str, name: str) -> Case:
         series = competition(collection)[name]
         history, future = (np.asarray(values, dtype=float) for values in (series.x, series.xx))
         return cls(collection, Task(history, int(series.period), len(future)), future)
@@ -116,7 +116,7 @@ def listed(every: int, python: str) -> None:
     cases = [Case.of(entry["collection"], entry["series"]) for entry in entries]
     recorded = np.array([[entry["mase"], entry["coverage"], entry["msis"]] for entry in entries])
     accuracy(cases, {**our_scores(cases), peers.R: recorded})
-    reached = sum(map(reaches_r, cases, entries))
+    reached = sum(map(reaches_r, cases, entries, strict=True))
     header("Series", f"Best AICc within {AICC_TOLERANCE} of R's or lower, at R's d and D")
     row(len(cases), f"{reached} ({reached / len(cases):.1%})")
     # R's times vary too much for a sample of the few Tourism series.

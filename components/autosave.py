@@ -63,7 +63,7 @@ class Autosave:
         for path in self.folder.glob("*.json"):
             try:
                 items.append(self._read(path, files))
-            except (OSError, ValueError, LookupError, TypeError, LagscopeError):
+            except OSError, ValueError, LookupError, TypeError, LagscopeError:
                 unreadable += 1
         shelf = Shelf(sorted(items, key=lambda item: item.last_used))
         with suppress(OSError):
@@ -135,12 +135,12 @@ class Autosave:
             (self.folder / f"{id}.json").unlink(missing_ok=True)
             del self._saved[id]
             self._names.pop(id, None)
-        before = {name for names in self._names.values() for name in names.values()}
+        before = {*names.values() for names in self._names.values()}
         for item in items:
             if self._saved.get(item.id) != (state := _state(item)) or item.id not in on_disk:
                 self._write(item)
                 self._saved[item.id] = state
-        if removed or before != {name for names in self._names.values() for name in names.values()}:
+        if removed or before != {*names.values() for names in self._names.values()}:
             self._remove_unused_files()
             prune(spared=self.folder)
 

@@ -1,7 +1,7 @@
 """Widgets that show and change a value of the workspace, and the model's controls that pages share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -10,8 +10,6 @@ from lagscope.identify.periods import LONGEST_FACTOR
 from lagscope.model.spec import MAX_DIFFERENCES, SEASONAL_FIELDS, Spec
 from lagscope.selection.criteria import CRITERIA
 from lagscope.series.transforms import IDENTITY, LOG, MAX_POWER, Transform
-
-T = TypeVar("T")
 
 HIGHEST_ORDERS = {"p": 12, "q": 12, "P": 3, "Q": 3}
 # Each slider's words, its usual top, and its explanation.
@@ -35,7 +33,7 @@ def begin_page(name: str) -> None:
         st.session_state[_PAGE] = name
 
 
-def bind(
+def bind[T](
     widget: Callable[..., Any],
     label: str,
     *args: Any,

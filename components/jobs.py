@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -18,8 +18,6 @@ from components import text
 from lagscope.caching import cached, call_key
 from lagscope.model import warmup
 from lagscope.monitor import Monitor
-
-T = TypeVar("T")
 
 QUIET_SECONDS = 0.3
 POLL_SECONDS = 0.15
@@ -48,7 +46,7 @@ class _Job:
             self.monitor.cancel()
 
 
-def run(
+def run[T](
     label: str,
     function: Callable[..., T],
     *args: Any,

@@ -1,16 +1,14 @@
 """Long work that the user can start and stop."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from components import jobs
 from lagscope.caching import cached, call_key
 
-T = TypeVar("T")
 
-
-def on_request(
+def on_request[T](
     label: str,
     button: str,
     function: cached[..., T],

@@ -33,7 +33,7 @@ class Tried:
     bic: float
 
     @classmethod
-    def of(cls, fit: Fit, plan: RegressorPlan) -> "Tried":
+    def of(cls, fit: Fit, plan: RegressorPlan) -> Tried:
         return cls(fit.spec, plan, fit.aic, fit.aicc, fit.bic)
 
     @property

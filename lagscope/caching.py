@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import fields, is_dataclass
 from functools import update_wrapper
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,6 @@ from lagscope.arrays import digest
 from lagscope.errors import LagscopeError
 from lagscope.series.timeseries import TimeSeries
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 MAX_ENTRIES = 64
 MAX_BYTES = 100 * 2**20
 # The newest results stay whatever their size, or a page would compute them again on every run.
@@ -26,7 +23,7 @@ MIN_ENTRIES = 2
 SAMPLED_ITEMS = 100
 
 
-class cached(Generic[P, T]):
+class cached[**P, T]:
     """Decorator: remember a function's latest results, and its LagscopeErrors.
 
     Results are shared, so treat them as read-only. The keyword `monitor` is no part of the key.

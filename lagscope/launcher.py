@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+# Lazy, so that `--help` and `lagscope forecast` do not wait for it.
+lazy from streamlit.web.cli import main as streamlit
+
 # Names the file that every browser starts with.
 FILE_VARIABLE = "LAGSCOPE_FILE"
 # "off" turns autosave off for every browser.
@@ -13,9 +16,6 @@ FOLDER_VARIABLE = "LAGSCOPE_DATA_FOLDER"
 
 def launch(file: Path | None, port: int | None, opens_browser: bool, autosaves: bool = True) -> None:
     """Serve until interrupted. Without a port, take the first free one from 8501."""
-    # Imported here, so that `--help` and `lagscope forecast` do not wait for it.
-    from streamlit.web.cli import main as streamlit
-
     if file:
         os.environ[FILE_VARIABLE] = str(file.resolve())
     if not autosaves:

@@ -30,6 +30,6 @@ class Monitor:
         self.progress[0] = done / total
         self.check()
 
-    def for_step(self) -> "Monitor":
+    def for_step(self) -> Monitor:
         """A monitor for one step of a larger job: cancelled with it, but with its own progress."""
         return Monitor(self.stop)

@@ -66,7 +66,7 @@ async def serve(socket: WebSocket) -> None:
                 monitor.cancel()
                 try:
                     question = Question(**json.loads(message))
-                except (TypeError, ValueError):
+                except TypeError, ValueError:
                     return await socket.close(WS_1003_UNSUPPORTED_DATA)
                 # The cookie names the browser, and only that browser's own page knows the id.
                 browser = BROWSERS.find(socket.cookies.get(BROWSER_COOKIE, ""))

@@ -29,7 +29,7 @@ class Groups:
     labels: pd.DataFrame
 
     @classmethod
-    def of(cls, collection: Collection, names: tuple[str, ...]) -> "Groups":
+    def of(cls, collection: Collection, names: tuple[str, ...]) -> Groups:
         parsed = collection.parsed
         if not (panel := parsed.panel):
             return cls(_alike_columns(collection, names), pd.DataFrame(index=names))
@@ -62,7 +62,7 @@ def _groups_series(column: Column, panel: Panel) -> bool:
     """Whether each series has one label in it, which some share and some do not."""
     codes = members_of([column], panel.rows)
     pairs = np.unique(panel.members * (codes.max() + 1) + codes)
-    return 0 < codes.max() < len(panel.names) - 1 and len(pairs) == len(panel.names)
+    return 0 < int(codes.max()) < len(panel.names) - 1 and len(pairs) == len(panel.names)
 
 
 def _alike_columns(collection: Collection, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ class Recipe:
     @classmethod
     def of(
         cls, analysis: Analysis, choices: Choices, method: Method | None, others: Sequence[Analysis] = ()
-    ) -> "Recipe":
+    ) -> Recipe:
         """Whatever `choices` leaves open is suggested for each series. `others` are of the same file."""
         origin = origin_of(analysis, others)
         collection = collection_of(origin.source, replace(origin.read_options, masked=()))
@@ -79,7 +79,7 @@ class Recipe:
         return replace(plain, tuned=plain._tuned(origin, (analysis, *others)))
 
     @classmethod
-    def saved(cls, analysis: Analysis, others: Sequence[Analysis] = ()) -> "Recipe":
+    def saved(cls, analysis: Analysis, others: Sequence[Analysis] = ()) -> Recipe:
         """The one that the analysis asks for: its model for all series, or else the automatic forecast."""
         if not analysis.model_for_all:
             return cls.of(analysis, Choices(), None, others)

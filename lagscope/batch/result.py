@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,6 @@ from lagscope.arrays import Array
 from lagscope.batch.groups import Groups
 from lagscope.batch.outcome import ERRORS_KEPT, Outcome
 from lagscope.formatting import number_format
-from lagscope.lazy import cached_property
 from lagscope.model.forecast import normal_quantile
 from lagscope.wording import counted
 

@@ -38,7 +38,7 @@ def load(content: bytes, recipe: Recipe) -> Batch | None:
     try:
         document = json.loads(content)
         outcomes, level = tuple(map(_outcome, document["outcomes"])), float(document["level"])
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return None
     return Batch(outcomes, Groups.of(recipe.collection, recipe.names), level)
 

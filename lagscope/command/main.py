@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from lagscope.errors import LagscopeError
+lazy from lagscope.command.output import write_all
 
 BAD_INPUT, BAD_USAGE, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
 _NEEDS = {"seasonal_order": "order", "constant": "order", "summary": "all", "totals": "all", "jobs": "all"}
@@ -41,8 +42,6 @@ def forecast(arguments: Sequence[str]) -> int:
     if problem := _conflict(options) or _overwriting(options):
         parser.error(problem)
     try:
-        from lagscope.command.output import write_all
-
         notes, failures = write_all(options)
     except LagscopeError as error:
         _say(f"{parser.prog}: {error}")

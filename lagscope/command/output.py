@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+lazy from tqdm import tqdm
 
 from lagscope.batch.outcome import check_finite
 from lagscope.command.request import Request, recipe_for, requested
@@ -27,8 +27,11 @@ from lagscope.regressors.future import MissingFuture
 from lagscope.selection.parallel import ALL_CORES
 from lagscope.wording import quoted
 from lagscope.writing import staged
-
-T = TypeVar("T")
+lazy from lagscope.batch.running import run
+lazy from lagscope.export.batch import all_forecasts, totals_table
+lazy from lagscope.export.report.analysis import report
+lazy from lagscope.export.report.batch import report as batch_report
+lazy from lagscope.export.scripts import bundle
 
 QUIET_SECONDS, POLL_SECONDS = 1.0, 0.1
 
@@ -71,16 +74,12 @@ def _one_series(analysis: Analysis, options: Namespace) -> _Result:
     check_finite(outlook)
     result = _Result(dated(outlook.band(options.level)), list(_notes(analysis, outlook, options.level)))
     if options.code:
-        from lagscope.export.scripts import bundle
-
         result.files[options.code] = bundle(analysis)
         if analysis.method != "model":
             result.notes.append(
                 f"The scripts hold {analysis.spec().label}, and not the {outlook.model.label}."
             )
     if options.report:
-        from lagscope.export.report.analysis import report
-
         result.files[options.report] = _watched("Reporting", lambda m: report(analysis, monitor=m), options)
     return result
 
@@ -101,10 +100,6 @@ def _notes(analysis: Analysis, outlook: Outlook, level: float) -> Iterator[str]:
 
 
 def _every_series(request: Request, options: Namespace) -> _Result:
-    from lagscope.batch.running import run
-    from lagscope.export.batch import all_forecasts, totals_table
-    from lagscope.export.report.batch import report
-
     recipe = recipe_for(request, options)
     assess, cores = bool(options.summary or options.report or options.totals), options.jobs or ALL_CORES
     batch = _watched(
@@ -124,14 +119,12 @@ def _every_series(request: Request, options: Namespace) -> _Result:
     if options.totals:
         result.files[options.totals] = _encoded(totals_table(batch), options.totals, "Totals")
     if options.report:
-        result.files[options.report] = report(recipe, batch)
+        result.files[options.report] = batch_report(recipe, batch)
     return result
 
 
-def _watched(label: str, work: Callable[[Monitor], T], options: Namespace) -> T:
+def _watched[T](label: str, work: Callable[[Monitor], T], options: Namespace) -> T:
     """On a thread, so that this one can draw progress, and take Ctrl-C while a compiled kernel runs."""
-    from tqdm import tqdm
-
     monitor = Monitor()
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     hidden = options.quiet or not sys.stderr.isatty()

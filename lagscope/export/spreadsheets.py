@@ -7,6 +7,7 @@ from io import BytesIO
 from textwrap import wrap
 
 import pandas as pd
+lazy from xlsxwriter import Workbook
 
 from lagscope.errors import DataError
 from lagscope.regressors.periods import date_text
@@ -37,8 +38,6 @@ def _inert(cell: object) -> object:
 
 
 def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    from xlsxwriter import Workbook
-
     if (rows := max(map(len, sheets.values()))) >= MAX_SHEET_ROWS:
         raise DataError(f"The table has {rows:,} rows, more than an Excel sheet holds. Take it as CSV.")
     content = BytesIO()

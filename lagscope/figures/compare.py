@@ -46,7 +46,7 @@ def order_map(result: Ranking, cells: Sequence[Candidate], factor: int, current:
     }
     labels = base.markers(x, y, "", "rgba(0,0,0,0)", 280 / len(shade) * 0.75, "square") | {
         "mode": "markers+text",
-        "text": list(map(_cell_text, cells, deltas)),
+        "text": list(map(_cell_text, cells, deltas, strict=True)),
         "textfont": {"size": 11},
         "customdata": list(range(len(cells))),
         "hovertext": [

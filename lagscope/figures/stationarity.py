@@ -96,7 +96,7 @@ def subseries_figure(data: pd.Series, m: int) -> Figure:
     x = positions + 0.8 * (np.arange(cycles + 1) / max(cycles - 1, 1) - 0.5)
     x[:, -1] = positions[:, 0] + 0.5
     means = pd.DataFrame(values).mean(axis=1).to_numpy()[:, None] * [1, 1, np.nan]
-    hover = {"text": dates.ravel().tolist(), "hovertemplate": "%{text}: %{y}<extra></extra>"}
+    hover: Json = {"text": dates.ravel().tolist(), "hovertemplate": "%{text}: %{y}<extra></extra>"}
     traces = [
         base.line(x.ravel(), values.ravel(), "Cycle after cycle", width=1.2, **hover),
         base.line((positions + np.array([-0.4, 0.4, 0.5])).ravel(), means.ravel(), "Mean", base.ORANGE, 2),

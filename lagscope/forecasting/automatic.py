@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 
 import pandas as pd
@@ -10,7 +11,6 @@ from lagscope.errors import ModelError
 from lagscope.forecasting.blend import Blend
 from lagscope.forecasting.rate import MeanRate, is_slow
 from lagscope.identify.choices import Choices
-from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import check_horizon
 from lagscope.model.problem import Problem

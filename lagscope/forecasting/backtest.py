@@ -33,7 +33,7 @@ class Schedule:
     horizon: int
 
     @classmethod
-    def of(cls, length: int, horizon: int, origins: int = USUAL_ORIGINS) -> "Schedule":
+    def of(cls, length: int, horizon: int, origins: int = USUAL_ORIGINS) -> Schedule:
         """The last forecast ends with the series. Earlier ones step back through at most half of it."""
         check_horizon(horizon)
         if not 1 <= origins <= MAX_ORIGINS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -11,7 +12,6 @@ from lagscope.forecasting.interface import Member
 from lagscope.forecasting.judging import judged
 from lagscope.forecasting.voices import Voice
 from lagscope.identify.choices import Choices
-from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast
 from lagscope.monitor import Monitor
@@ -39,7 +39,7 @@ class Blend:
     )
 
     @classmethod
-    def of(cls, series: TimeSeries, m: int, exog: pd.DataFrame | None = None) -> "Blend":
+    def of(cls, series: TimeSeries, m: int, exog: pd.DataFrame | None = None) -> Blend:
         """Of the series as it is, with no findings."""
         return cls.treated(Treatment.of(series, exog, PLAIN), (m,))
 
@@ -51,7 +51,7 @@ class Blend:
         fixed: Choices | None = None,
         cores: int = ALL_CORES,
         monitor: Monitor | None = None,
-    ) -> "Blend":
+    ) -> Blend:
         voices = voices_for(treatment, periods, fixed or Choices(), cores, monitor or Monitor())
         return cls(*judged(voices, next(iter(periods), 1)), treatment)
 

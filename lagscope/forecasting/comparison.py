@@ -1,11 +1,11 @@
 """Fitted models side by side."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from lagscope.lazy import cached_property
 from lagscope.model.diagnostics import ljung_box
 from lagscope.model.fit import Fit
 from lagscope.model.spec import MAX_SEASONS, Spec
@@ -63,7 +63,7 @@ class Agreement:
     bounds_gap: float
 
     @classmethod
-    def of(cls, forecasts: list[pd.DataFrame]) -> "Agreement":
+    def of(cls, forecasts: list[pd.DataFrame]) -> Agreement:
         """From tables with the columns forecast, lower and upper."""
         shared = min(map(len, forecasts))
         tables = np.array([table[["forecast", "lower", "upper"]][:shared] for table in forecasts])

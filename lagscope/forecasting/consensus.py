@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.arrays import Array
-from lagscope.lazy import cached_property
 from lagscope.model.forecast import Forecast, normal_quantile
 
 # The log can send a bound to infinity. While forecasts without a transform keep their vote, no family counts

@@ -171,7 +171,7 @@ def _members(family: Family) -> tuple[Member, ...]:
     fits = lowest_among(family, models, 1 if has_plenty or family.is_large else MEMBERS_PER_FAMILY)
     support = np.exp([0 if fit.is_exact else (fits[0].aicc - fit.aicc) / 2 for fit in fits])
     support = support[support >= SMALLEST_WEIGHT]
-    return tuple(map(Member, fits, (support / support.sum()).tolist()))
+    return tuple(map(Member, fits, (support / support.sum()).tolist(), strict=False))
 
 
 def _seasonal_orders(family: Family, further: tuple[tuple[int, int], ...]) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from lagscope.forecasting.blend import member_table
 from lagscope.forecasting.interface import Predictive, Trained
 from lagscope.forecasting.methods import Method
 from lagscope.forecasting.totals import Span, totals
-from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import MAX_HORIZON, check_horizon
 from lagscope.needs.finding import Finding
@@ -86,7 +86,7 @@ class Outlook:
     @classmethod
     def of(
         cls, model: Trained, future: Future, options: ForecastOptions, findings: Sequence[Finding] = ()
-    ) -> "Outlook":
+    ) -> Outlook:
         return cls(model, future, options, model.over(future), tuple(findings))
 
     @property

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import special
+lazy from scipy.signal import lfilter
+lazy from scipy.stats import nbinom
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
@@ -73,7 +75,7 @@ class MeanRate:
     label = "Mean rate"
     plan = RegressorPlan()
 
-    def train(self, series: TimeSeries, exog: pd.DataFrame | None, monitor: Monitor) -> "Rate":
+    def train(self, series: TimeSeries, exog: pd.DataFrame | None, monitor: Monitor) -> Rate:
         monitor.check()
         is_known = ~np.isnan(series.values)
         values, phases = series.values[is_known], np.flatnonzero(is_known) % series.period
@@ -125,10 +127,10 @@ class Rate:
         "count most. A rate can be a fraction of a unit, and adds up over dates and items."
     )
 
-    def over(self, future: Future) -> "Demand":
+    def over(self, future: Future) -> Demand:
         return self.after(future.design.series, len(future.index))
 
-    def after(self, series: TimeSeries, horizon: int) -> "Demand":
+    def after(self, series: TimeSeries, horizon: int) -> Demand:
         factors = self.factors[series.future_steps(horizon) % len(self.factors)]
         return Demand(series.future_index(horizon), self.rate * factors, self)
 
@@ -161,8 +163,6 @@ class Demand:
         return random.poisson(random.gamma(means / (dispersion - 1), dispersion - 1)).astype(float)
 
     def _quantile(self, share: float) -> Array:
-        from scipy.stats import nbinom
-
         if not self.model.dispersion:
             return self.means
         quantiles, is_open = np.zeros(len(self.means)), self.means > 1e-12 * self.model.dispersion
@@ -192,8 +192,6 @@ def _is_whole(values: Array) -> bool:
 
 def _discounted(values: Array) -> Array:
     """Running sums in which the past fades, with a row for each smoothing."""
-    from scipy.signal import lfilter
-
     return np.array([lfilter([1], [1, smoothing - 1], values) for smoothing in SMOOTHINGS])
 
 

@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from statsmodels.tools.sm_exceptions import ConvergenceWarning
+lazy from statsmodels.tsa.exponential_smoothing.ets import ETSModel
+lazy from statsmodels.tsa.forecasting.theta import ThetaModel
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
@@ -36,8 +38,6 @@ Moments = Callable[[int], tuple[Array, Array]]
 
 def _smoothing(values: Array, m: int) -> Moments:
     """Additive Holt-Winters, with a damped trend where the AICc asks for one."""
-    from statsmodels.tsa.exponential_smoothing.ets import ETSModel
-
     is_long = len(values) >= FEWEST_FOR_TREND + (m if m > 1 else 0)
     options = {"seasonal": "add", "seasonal_periods": m} if m > 1 and is_long else {}
     start = "heuristic" if is_long else "estimated"
@@ -58,8 +58,6 @@ def _smoothing(values: Array, m: int) -> Moments:
 
 def _theta(values: Array, m: int) -> Moments:
     """The variance is that of simple smoothing, which Theta is but for a drift (Hyndman and Billah 2003)."""
-    from statsmodels.tsa.forecasting.theta import ThetaModel
-
     season = _season(values, m)
     adjusted = pd.Series(values - season)
     fit = ThetaModel(adjusted, deseasonalize=False).fit()
@@ -101,7 +99,7 @@ class Rival:
     m: int = 1
     plan = RegressorPlan()
 
-    def train(self, series: TimeSeries, exog: pd.DataFrame | None, monitor: Monitor) -> "_Smoothed":
+    def train(self, series: TimeSeries, exog: pd.DataFrame | None, monitor: Monitor) -> _Smoothed:
         monitor.check()
         if (count := series.data.count()) < FEWEST_VALUES:
             raise ModelError(

@@ -1,6 +1,7 @@
 """Several futures for one forecaster, and what each changes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,6 @@ from lagscope.caching import cached
 from lagscope.errors import DataError
 from lagscope.forecasting.outlook import Outlook
 from lagscope.forecasting.totals import Span, Spans
-from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import normal_quantile
 from lagscope.regressors.scenarios import BASELINE, summary, under

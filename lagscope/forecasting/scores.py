@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
 
 import numpy as np
 import pandas as pd
+lazy from statsmodels.tsa.stattools import diebold_mariano_test
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
@@ -19,7 +21,6 @@ from lagscope.forecasting.rate import is_slow
 from lagscope.forecasting.rivals import Rival
 from lagscope.formatting import number_format
 from lagscope.hypothesis import HypothesisTest
-from lagscope.lazy import cached_property
 from lagscope.monitor import Monitor
 from lagscope.reading.reader import Reading
 from lagscope.series.timeseries import TimeSeries
@@ -105,8 +106,6 @@ class Backtest:
         Origins whose forecasts overlap share their luck, so each run of them is averaged and counts once.
         On a dozen origins the usual Newey-West allowance raises up to twice as many false alarms.
         """
-        from statsmodels.tsa.stattools import diebold_mariano_test
-
         spacing = np.diff(self.origins).min(initial=self.schedule.horizon)
         runs = len(self.origins) // ceil(self.schedule.horizon / spacing)
         if runs < FEWEST_RUNS:

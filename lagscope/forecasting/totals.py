@@ -44,7 +44,7 @@ class Spans:
     @classmethod
     def of(
         cls, index: pd.Index, step: pd.offsets.BaseOffset | None, span: Span, week_dates: str | None = None
-    ) -> "Spans":
+    ) -> Spans:
         """A week is split by its days. A span that the steps cover only in part is labelled so."""
         if span == "horizon":
             return cls(["Whole horizon"], sparse.csr_array(np.ones((1, len(index)))))

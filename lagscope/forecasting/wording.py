@@ -53,7 +53,7 @@ def headline(outlook: Outlook) -> tuple[str, str] | None:
         return None
     titles = [f"{each.title}: {each.figure}" for each in found]
     rests = [f", with its {each.interval}." if each.interval else "." for each in found]
-    return titles[0], " ".join([rests[0], *map(str.__add__, titles[1:], rests[1:])])
+    return titles[0], " ".join([rests[0], *map(str.__add__, titles[1:], rests[1:], strict=True)])
 
 
 def headings(outlook: Outlook) -> dict[str, str]:

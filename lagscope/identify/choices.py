@@ -38,7 +38,7 @@ class Choices:
             object.__setattr__(self, "seasons", self.seasons[:-1])
 
     @classmethod
-    def of(cls, spec: Spec) -> "Choices":
+    def of(cls, spec: Spec) -> Choices:
         """Every setting fixed at the value it has in `spec`."""
         seasons = tuple(SeasonChoices(s.m, s.ar, s.D, s.ma) for s in spec.seasons or [NO_SEASON])
         return cls(spec.transform, spec.d, spec.ar, spec.ma, seasons, spec.constant)
@@ -65,26 +65,26 @@ class Choices:
             return getattr(self, ORDINARY_FIELDS[name])
         return getattr(self.season(season), SEASONAL_FIELDS[name])
 
-    def with_orders(self, season: int = 0, /, **orders: Order | None) -> "Choices":
+    def with_orders(self, season: int = 0, /, **orders: Order | None) -> Choices:
         """With some of p, d and q set, and of P, D, Q and m in the season at this place."""
         seasons = [self.season(place) for place in range(max(len(self.seasons), season + 1))]
         seasons[season] = replace(seasons[season], **fields_of(orders, SEASONAL_FIELDS))
         return replace(self, seasons=tuple(seasons), **fields_of(orders, ORDINARY_FIELDS))
 
-    def with_differences(self, spec: Spec) -> "Choices":
+    def with_differences(self, spec: Spec) -> Choices:
         choices = self.with_orders(d=spec.d)
         for place, season in enumerate(spec.seasons):
             choices = choices.with_orders(place, D=season.D)
         return choices
 
-    def with_periods(self, periods: Sequence[int]) -> "Choices":
+    def with_periods(self, periods: Sequence[int]) -> Choices:
         """With exactly these seasons, each keeping what was chosen at its place."""
         seasons = (
             replace(self.season(place), m=m) for place, m in enumerate([m for m in periods if m > 1] or [1])
         )
         return replace(self, seasons=tuple(seasons))
 
-    def with_period(self, place: int, m: int, periods: Sequence[int]) -> "Choices":
+    def with_period(self, place: int, m: int, periods: Sequence[int]) -> Choices:
         """With one of the `periods` in force changed, or one added. m = 1 removes one of several."""
         if m in periods and periods.index(m) != place:
             raise ModelError(f"The model already has a season of {m:,} steps. Choose another length.")
@@ -93,7 +93,7 @@ class Choices:
             return held.with_orders(place, m=m)
         return replace(held, seasons=held.seasons[:place] + held.seasons[place + 1 :])
 
-    def with_suggested_periods(self) -> "Choices":
+    def with_suggested_periods(self) -> Choices:
         return replace(self, seasons=(replace(self.season(0), m=None),))
 
     def periods(self, suggested: Sequence[int]) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ Evidence is an approximate log Bayes factor: the gain in log-likelihood, less a 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,7 +14,6 @@ from scipy.fft import rfft
 from lagscope.arrays import Array
 from lagscope.identify.scaling import standardised
 from lagscope.identify.spectrum import periodogram
-from lagscope.lazy import cached_property
 from lagscope.model.autocorrelation import autocorrelation
 
 SHORT_SERIES = 60

@@ -5,6 +5,7 @@ tip is at row p and column q.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, product
 
 import numpy as np
@@ -13,7 +14,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lagscope.arrays import Array
 from lagscope.errors import DataError
 from lagscope.identify.scaling import is_flat, standardised, without_gaps
-from lagscope.lazy import cached_property
 from lagscope.model.autocorrelation import autocorrelation
 from lagscope.model.forecast import normal_quantile
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from arch.unitroot import PhillipsPerron
+lazy from arch.utility.exceptions import InfeasibleTestException
+lazy from statsmodels.tsa import stattools
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
@@ -44,9 +47,6 @@ def further_tests(data: pd.Series, trend: bool = False, lags: int | None = None)
 
 def phillips_perron(values: Array, trend: bool, lags: int | None) -> HypothesisTest | None:
     """Z(τ), by default with the ⌊4 (n/100)^¼⌋ lags of R's `PP.test`."""
-    from arch.unitroot import PhillipsPerron
-    from arch.utility.exceptions import InfeasibleTestException
-
     lags = int(4 * (len(values) / 100) ** 0.25) if lags is None else lags
     found = PhillipsPerron(standardised(values), lags, "ct" if trend else "c")
     try:
@@ -57,8 +57,6 @@ def phillips_perron(values: Array, trend: bool, lags: int | None) -> HypothesisT
 
 def zivot_andrews(values: Array, trend: bool, lags: int) -> tuple[HypothesisTest | None, int]:
     """The test, and the first position after its break: in the level, and with `trend` in the slope too."""
-    from statsmodels.tsa import stattools
-
     if adf(values, True, lags) is None:
         return None, 0
     try:
@@ -70,7 +68,7 @@ def zivot_andrews(values: Array, trend: bool, lags: int) -> tuple[HypothesisTest
                 regression="ct" if trend else "c",
                 autolag=None if lags else "AIC",
             )
-    except (ValueError, FloatingPointError):
+    except ValueError, FloatingPointError:
         return None, 0  # At some date the break fits exactly, or is a combination of the other columns.
     test = HypothesisTest(
         "Zivot-Andrews", f"{UNIT_ROOT}, with no break", float(statistic), float(p_value), lags

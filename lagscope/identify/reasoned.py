@@ -1,12 +1,9 @@
 """A suggested setting with its reason."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Reasoned(Generic[T]):
+class Reasoned[T]:
     value: T
     reason: str

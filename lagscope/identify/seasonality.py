@@ -6,6 +6,7 @@ from math import ceil
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
+lazy from statsmodels.tsa.seasonal import STL
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
@@ -65,8 +66,6 @@ class Season:
 
 def decompose(values: Array, m: int) -> Decomposition:
     """STL of values without gaps, with the settings of R's `mstl`, whose jumps make it O(n) for any m."""
-    from statsmodels.tsa.seasonal import STL
-
     if m < 2 or len(values) < MIN_CYCLES * m:
         raise DataError(
             f"A decomposition needs a period of 2 or more and two full cycles; m is {m} and the series has "

@@ -18,7 +18,7 @@ class State:
     move: str = ""
 
     @classmethod
-    def of(cls, base: Spec, each_D: Sequence[Reasoned[int]], d: Reasoned[int]) -> "State":
+    def of(cls, base: Spec, each_D: Sequence[Reasoned[int]], d: Reasoned[int]) -> State:
         """From the suggestions, each of which is made given the settings before it."""
         suggested = [(place, D.value) for place, D in enumerate(each_D)]
         for place, D in suggested:

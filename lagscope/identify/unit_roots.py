@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from statsmodels.tools.sm_exceptions import InterpolationWarning
+lazy from statsmodels.tsa import stattools
+lazy from statsmodels.tsa.adfvalues import mackinnonp
 
 from lagscope.arrays import Array
 from lagscope.hypothesis import HypothesisTest
@@ -48,8 +50,6 @@ def stationarity(values: Array) -> Stationarity:
 
 def kpss(values: Array, trend: bool = False, lags: int | None = None) -> HypothesisTest | None:
     """By default the level test with ⌊3√n/13⌋ lags, as in R's `ndiffs`."""
-    from statsmodels.tsa import stattools
-
     if len(values) < MIN_KPSS_OBSERVATIONS or is_flat(values):
         return None
     lags = int(3 * np.sqrt(len(values)) / 13) if lags is None else lags
@@ -63,8 +63,6 @@ def adf(values: Array, trend: bool = False, lags: int | None = None) -> Hypothes
 
     It equals statsmodels' `adfuller`, which holds n × lags values at once: too many for a long series.
     """
-    from statsmodels.tsa.adfvalues import mackinnonp
-
     if len(values) < MIN_ADF_OBSERVATIONS or is_flat(values):
         return None
     lags = min(int(np.cbrt(len(values) - 1)), MAX_ADF_LAGS) if lags is None else lags

@@ -2,13 +2,12 @@
 
 import cmath
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from lagscope.arrays import Array
-from lagscope.lazy import cached_property
 from lagscope.model.layout import PARTIAL_LIMIT
 from lagscope.model.spec import Lags, Spec, is_subset
 
@@ -24,9 +23,9 @@ class Arma:
     steps: tuple[int, ...]
 
     @classmethod
-    def of(cls, spec: Spec, coefficients: Array) -> "Arma":
+    def of(cls, spec: Spec, coefficients: Array) -> Arma:
         """From coefficients listed as in `spec.arma_names`."""
-        return cls(tuple(map(_dense, spec.polynomials, _split(spec, coefficients))), spec.steps)
+        return cls(tuple(map(_dense, spec.polynomials, _split(spec, coefficients), strict=True)), spec.steps)
 
     @property
     def ar(self) -> Array:
@@ -39,12 +38,13 @@ class Arma:
     @cached_property
     def ar_polynomial(self) -> Array:
         """φ(B) times each season's Φ(Bᵐ), from the constant term up."""
-        return reduce(np.convolve, map(lag_polynomial, map(np.negative, self.factors[::2]), self.steps))
+        negated = map(np.negative, self.factors[::2])
+        return reduce(np.convolve, map(lag_polynomial, negated, self.steps, strict=True))
 
     @cached_property
     def ma_polynomial(self) -> Array:
         """θ(B) times each season's Θ(Bᵐ), from the constant term up."""
-        return reduce(np.convolve, map(lag_polynomial, self.factors[1::2], self.steps))
+        return reduce(np.convolve, map(lag_polynomial, self.factors[1::2], self.steps, strict=True))
 
 
 def lag_polynomial(coefficients: Array, step: int = 1) -> Array:

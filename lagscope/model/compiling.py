@@ -11,7 +11,7 @@ from functools import cache
 from hashlib import sha256
 from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import binding
 from numba import njit
@@ -21,8 +21,6 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.core.untyped_passes import InlineClosureLikes, ReconstructSSA
 from numba.extending import lower_builtin
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 # Numba watches an entry's own file alone, and these are compiled into it too.
 _INCLUDED = ("compiling", "lanes", "layout", "polynomials", "filtering", "gap_filter", "likelihood")
@@ -91,7 +89,7 @@ def entry(function: Callable[..., Any]) -> Any:
     return kernel
 
 
-def inner(function: F) -> F:
+def inner[F: Callable[..., Any]](function: F) -> F:
     """For a function that only kernels call."""
 
     @cache

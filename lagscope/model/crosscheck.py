@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+lazy from statsmodels.tsa.statespace import kalman_filter
+lazy from statsmodels.tsa.statespace.sarimax import SARIMAX
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
@@ -147,9 +149,6 @@ def obstacle(model: Sarimax) -> str | None:
 
 def crosscheck(fit: Fit, horizon: int, exog: pd.DataFrame | None = None) -> Crosscheck:
     """Runs statsmodels' Kalman filter at the fit's coefficients. `exog` holds the future regressors."""
-    from statsmodels.tsa.statespace import kalman_filter
-    from statsmodels.tsa.statespace.sarimax import SARIMAX
-
     model = as_sarimax(fit)
     if sentence := obstacle(model):
         raise ModelError(sentence)

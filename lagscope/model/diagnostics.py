@@ -1,14 +1,17 @@
 """Tests on a fit's residuals. The first d + D·m residuals do not exist, so none of them enters here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, ndtri
+lazy from statsmodels.stats.diagnostic import het_arch
+lazy from statsmodels.stats.stattools import jarque_bera
+lazy from statsmodels.tsa.stattools import breakvar_heteroskedasticity_test
 
 from lagscope.arrays import Array
 from lagscope.hypothesis import HypothesisTest
-from lagscope.lazy import cached_property
 from lagscope.model.autocorrelation import (
     Autocorrelation,
     arma_autocorrelation,
@@ -212,8 +215,6 @@ class Diagnosis:
     @cached_property
     def spread(self) -> Spread | None:
         """Harvey's H test. None when a third of the series has no error to compare."""
-        from statsmodels.tsa.stattools import breakvar_heteroskedasticity_test
-
         third = round(len(self.observed) / 3)
         if not (self.testable and self.observed[:third].any() and self.observed[-third:].any()):
             return None
@@ -235,15 +236,11 @@ class Diagnosis:
 
     @cached_property
     def normality(self) -> HypothesisTest:
-        from statsmodels.stats.stattools import jarque_bera
-
         statistic, p_value, _, _ = jarque_bera(self.observed)
         return HypothesisTest("Jarque-Bera", "the residuals are normal", float(statistic), float(p_value))
 
     @cached_property
     def clustering(self) -> HypothesisTest:
-        from statsmodels.stats.diagnostic import het_arch
-
         lags = min(10, len(self.observed) // 5)
         result = het_arch(self.observed, lags, result_object=True)
         return HypothesisTest("ARCH", "large errors do not cluster", result.lm, result.lmpval, lags)

@@ -115,7 +115,7 @@ def _on_index(table: pd.DataFrame, series: TimeSeries, index: pd.Index) -> pd.Da
         table = table.set_axis(labels).reindex(wanted)
     try:
         return table.set_axis(index).astype(np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         text = next(name for name, dtype in table.dtypes.items() if not pd.api.types.is_numeric_dtype(dtype))
         raise DataError(f"The regressor “{text}” is not numeric. Turn it into numbers or dummies.") from None
 

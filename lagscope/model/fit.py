@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, xlogy
 
 from lagscope.arrays import Array
-from lagscope.lazy import cached_property
 from lagscope.model import kernels
 from lagscope.model.arma import Arma, coefficients_at, invertible
 from lagscope.model.exog import match_future
@@ -80,7 +79,7 @@ class Fit:
     def bic(self) -> float:
         return math.log(self.nobs) * self.parameter_count - 2 * self.loglik
 
-    def comparable(self, other: "Fit") -> bool:
+    def comparable(self, other: Fit) -> bool:
         """Whether the criteria of the two are likelihoods of the same numbers."""
         return self.spec.basis == other.spec.basis and self.series.digest == other.series.digest
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral, Real
 
 import numpy as np
@@ -10,7 +11,6 @@ from scipy.special import ndtri
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
-from lagscope.lazy import cached_property
 from lagscope.series.transforms import Transform
 
 MAX_HORIZON = 5_000
@@ -59,11 +59,11 @@ class Forecast:
     def mean(self) -> Array:
         return np.where(self.is_closed, 0.0, self.transform.mean(self.center, self.variance))
 
-    def closed_at(self, is_closed: np.ndarray) -> "Forecast":
+    def closed_at(self, is_closed: np.ndarray) -> Forecast:
         certain = self.rescaled(np.where(is_closed, 0.0, self.variance))
         return replace(certain, center=np.where(is_closed, 0.0, self.center), is_closed=is_closed)
 
-    def rescaled(self, variance: Array) -> "Forecast":
+    def rescaled(self, variance: Array) -> Forecast:
         """With these variances, and errors that are correlated as before."""
 
         def effects() -> Array:
@@ -73,7 +73,7 @@ class Forecast:
 
         return replace(self, variance=variance, effects=effects)
 
-    def widened(self, extra_covariance: Array) -> "Forecast":
+    def widened(self, extra_covariance: Array) -> Forecast:
         """With an independent source of error added, such as a regressor that is itself forecast."""
 
         def effects() -> Array:

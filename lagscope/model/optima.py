@@ -91,7 +91,7 @@ def nested_in(polynomials: Polynomials) -> list[tuple[Polynomials, int]]:
     None where too few AR and MA roots can cancel for the model's own starts to miss an optimum.
     """
     p, q, *seasonal = counts = list(map(len, polynomials))
-    has_mixed_season = any(map(min, seasonal[::2], seasonal[1::2]))
+    has_mixed_season = any(map(min, seasonal[::2], seasonal[1::2], strict=True))
     if not ((p and q and p + q > 2) or (has_mixed_season and sum(counts) > 4)):
         return []
     return [

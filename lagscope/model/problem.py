@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,6 @@ from scipy.linalg import lapack
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError, ModelError
-from lagscope.lazy import cached_property
 from lagscope.model import kernels
 from lagscope.model.arma import difference_polynomial
 from lagscope.model.exog import match_history
@@ -58,7 +58,7 @@ class Problem:
     gapless: Array  # like `sample.columns`, but each gap is filled by its random-walk prediction
 
     @classmethod
-    def of(cls, series: TimeSeries, spec: Spec, exog: pd.DataFrame | None = None) -> "Problem":
+    def of(cls, series: TimeSeries, spec: Spec, exog: pd.DataFrame | None = None) -> Problem:
         values = spec.transform.apply(series.values)
         exog = match_history(exog, series)
         missing = np.isnan(values)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.signal import lfilter
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
@@ -60,8 +61,6 @@ class Process:
 
 def simulate(process: Process, n: int, seed: int | np.random.Generator) -> Array:
     """`n` values, after a run-in long enough for the ARMA part to forget its start."""
-    from scipy.signal import lfilter
-
     if not 1 <= n <= MAX_LENGTH:
         raise ModelError(f"A simulation cannot have {n:,} values. Choose from 1 to {MAX_LENGTH:,}.")
     spec = process.spec

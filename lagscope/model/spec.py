@@ -101,14 +101,14 @@ class Spec:
         seasonal_order: SeasonalOrders | None = None,
         constant: bool | None = None,
         transform: Transform | str | float | None = None,
-    ) -> "Spec":
+    ) -> Spec:
         """Each of p, q, P and Q is an order or a list of lags. By default only a mean is included."""
         try:
             p, d, q = order
             spec = cls(lags_of(p), index(d), lags_of(q), _seasons_of(seasonal_order))  # type: ignore[arg-type]
         except ModelError:
             raise
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise ModelError(
                 f"The orders {order!r} and {seasonal_order!r} are not valid. Give order=(p, d, q) and "
                 f"seasonal_order=(P, D, Q, m), or a list of those, as whole numbers from 0 to {MAX_LAG:,}."
@@ -116,7 +116,7 @@ class Spec:
         has_constant = not spec.differences if constant is None else bool(constant)
         return replace(spec, constant=has_constant, transform=Transform.of(transform))
 
-    def with_orders(self, season: int = 0, /, **orders: Order) -> "Spec":
+    def with_orders(self, season: int = 0, /, **orders: Order) -> Spec:
         """With some of p, d and q changed, and of P, D, Q and m in the season at this place.
 
         The place after the last adds a season, and m = 1 removes one. The constant stays if it can.
@@ -126,12 +126,12 @@ class Spec:
         spec = replace(self, seasons=seasons, constant=False, **fields_of(orders, ORDINARY_FIELDS))
         return replace(spec, constant=True) if self.constant and len(spec.differences) <= 1 else spec
 
-    def with_polynomials(self, polynomials: Sequence[Lags]) -> "Spec":
+    def with_polynomials(self, polynomials: Sequence[Lags]) -> Spec:
         ar, ma, *rest = polynomials
         seasons = (Season(s.m, rest[2 * i], s.D, rest[2 * i + 1]) for i, s in enumerate(self.seasons))
         return replace(self, ar=ar, ma=ma, seasons=tuple(seasons))
 
-    def without_arma(self) -> "Spec":
+    def without_arma(self) -> Spec:
         return self.with_polynomials([() for _ in self.polynomials])
 
     def season(self, place: int) -> Season:

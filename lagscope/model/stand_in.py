@@ -7,13 +7,13 @@ regressor and no past. On it, plain least squares stands for the exact likelihoo
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lagscope.arrays import Array
-from lagscope.lazy import cached_property
 from lagscope.model import kernels
 from lagscope.model.arma import invertible
 from lagscope.model.layout import COLOURING, LEAST_SQUARES, OBSERVED, Sample, Shape, shape_of
@@ -34,7 +34,7 @@ ROUGHLY_NEGLIGIBLE = 1e-4
 FURTHEST_START = 3.2  # least squares can run onto a unit root, where the exact derivatives drown in rounding
 LARGEST_MA = 0.98  # at one, the exact likelihood is level in every series
 
-_MADE: WeakKeyDictionary[Problem, dict[tuple[int, ...], "StandIn | None"]] = WeakKeyDictionary()
+_MADE: WeakKeyDictionary[Problem, dict[tuple[int, ...], StandIn | None]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)

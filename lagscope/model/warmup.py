@@ -3,6 +3,9 @@
 from functools import cache
 from threading import Thread
 
+# Lazy, so that the caller does not wait for Numba to load.
+lazy from lagscope.model.estimation import fit
+
 
 @cache
 def start() -> Thread:
@@ -20,9 +23,6 @@ def wait() -> None:
 
 
 def _exercise() -> None:
-    # Imported here, so that the caller does not wait for Numba to load.
-    from lagscope.model.estimation import fit
-
     model = fit([1.0, 3.0, 2.0, 5.0, 4.0, 4.5, 7.0, 6.0], order=(1, 0, 0))
     model.forecast(1)
     fit([1.0, float("nan"), 2.0, 5.0, 4.0, 4.5, 7.0, 6.0], order=(0, 2, 0))  # a missing start value

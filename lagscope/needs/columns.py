@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.signal import lfilter
 
 from lagscope.arrays import Array
 from lagscope.errors import LagscopeError
@@ -64,8 +65,6 @@ def propose_columns(design: Design, base: Spec, *, monitor: Monitor | None = Non
 
 
 def _fading_gain(pilot: Pilot, values: Array) -> float:
-    from scipy.signal import lfilter
-
     faded = [lfilter([1.0], [1, -decay], values - values[0]) for decay in TRIAL_DECAYS]
     return float(pilot.weigh(np.column_stack(faded)).gains().max())
 

@@ -4,6 +4,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
+lazy import holidays
+lazy from holidays.mixins import ChildEntity
 
 from lagscope.arrays import Array
 from lagscope.regressors.days import country_names, regions_of
@@ -63,9 +65,6 @@ def best_calendar(oddness: Array, periods: Periods, lead: float = LEAD) -> Place
 @cache
 def _sovereign() -> list[str]:
     """Territories share their country's holidays, and are among its regions."""
-    import holidays
-    from holidays.mixins import ChildEntity
-
     return [code for code in country_names() if not isinstance(holidays.country_holidays(code), ChildEntity)]
 
 
@@ -84,8 +83,6 @@ def _on_holidays(places: tuple[Place, ...], oddness: Array, periods: Periods) ->
 @lru_cache(maxsize=64)
 def _holidays(places: tuple[Place, ...], block: int) -> pd.DataFrame:
     """Those on weekdays. `place` is a position in `places`, and `name` stands for a holiday's name."""
-    import holidays
-
     years = range(block * YEARS_AT_ONCE, (block + 1) * YEARS_AT_ONCE)
     rows = [
         (position, hash(name.partition(" (")[0]), day)

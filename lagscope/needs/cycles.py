@@ -92,7 +92,7 @@ def _weekend_gain(pilot: Pilot, periods: Periods) -> float:
     """A weekend that differs smoothly hides from a seasonal factor under noise, but not from three terms."""
     day = matrix_of((Fourier(float(pilot.series.cycles.day or 0), 1),), periods)
     is_weekend = np.asarray(pd.DatetimeIndex(periods.starts).day_of_week > 4)[:, None]
-    columns = is_weekend * np.column_stack([np.ones(len(day)), day])
+    columns = np.where(is_weekend, np.column_stack([np.ones(len(day)), day]), 0.0)
     weighing = pilot.weigh(columns)
     return float(sum(weighing.take(position) - pilot.price for position in range(columns.shape[1])))
 

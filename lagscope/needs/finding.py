@@ -59,7 +59,7 @@ class Switches:
     def is_untouched(self, finding: Finding) -> bool:
         return finding.name not in self.off + self.on
 
-    def with_switch(self, name: str, is_on: bool) -> "Switches":
+    def with_switch(self, name: str, is_on: bool) -> Switches:
         off, on = (tuple(each for each in names if each != name) for names in (self.off, self.on))
         return replace(self, off=off, on=(*on, name)) if is_on else replace(self, off=(*off, name), on=on)
 

@@ -22,7 +22,7 @@ class Limits:
     highest: float = np.inf
 
     @classmethod
-    def of(cls, series: TimeSeries) -> "Limits":
+    def of(cls, series: TimeSeries) -> Limits:
         values = series.values[~np.isnan(series.values)]
         if values.min() < 0:
             return cls()

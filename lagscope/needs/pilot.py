@@ -1,13 +1,13 @@
 """A small fixed model of the series, under which any term can be weighed by least squares."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.identify.regression_errors import regression_errors
-from lagscope.lazy import cached_property
 from lagscope.model.estimation import solve
 from lagscope.model.fit import Fit
 from lagscope.model.problem import Problem
@@ -45,27 +45,27 @@ class Pilot:
     @classmethod
     def of(
         cls, series: TimeSeries, transform: Transform, spec: Spec, columns: Array, monitor: Monitor
-    ) -> "Pilot":
+    ) -> Pilot:
         values = transform.apply(series.values)
         errors = regression_errors(values, pd.DataFrame(columns), spec.differences)
         pilot = cls(series, transform, values, columns, rough_fit(errors, spec, monitor), monitor)
         return pilot.refitted() if columns.size else pilot
 
-    def refitted(self) -> "Pilot":
+    def refitted(self) -> Pilot:
         """One round of generalised least squares, then the ARMA terms again."""
         return replace(
             self, fit=rough_fit(self.values - self.columns @ self.beta, self.fit.spec, self.monitor)
         )
 
-    def on_errors(self) -> "Pilot":
+    def on_errors(self) -> Pilot:
         """With the effects so far taken as known, which makes each further step cheap."""
         return replace(self, values=self.fit.series.values, columns=self.columns[:, :0])
 
-    def with_columns(self, columns: Array) -> "Pilot":
+    def with_columns(self, columns: Array) -> Pilot:
         """The ARMA terms stay as they are."""
         return replace(self, columns=np.column_stack([self.columns, columns]))
 
-    def without(self, rows: np.ndarray) -> "Pilot":
+    def without(self, rows: np.ndarray) -> Pilot:
         """With gaps at these rows, and the ARMA terms as they are."""
         values, errors = self.values.copy(), self.fit.series.values.copy()
         values[rows] = errors[rows] = np.nan
@@ -102,7 +102,7 @@ class Pilot:
         """What the BIC charges for a term."""
         return float(np.log(self.fit.nobs))
 
-    def weigh(self, candidates: Array) -> "Weighing":
+    def weigh(self, candidates: Array) -> Weighing:
         white, (columns, _, residuals) = self.whiten(candidates), self._solution
         lengths = np.square(white).sum(axis=0)
         white = np.column_stack([white - columns @ _least_squares(columns, white), residuals])

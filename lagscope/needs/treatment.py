@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import pandas as pd
 
-from lagscope.lazy import cached_property
 from lagscope.model.exog import match_future, match_history
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast, check_horizon
@@ -31,7 +30,7 @@ def findings_of(
 
 
 def terms_of(findings: Sequence[Finding]) -> tuple[Term, ...]:
-    return tuple(term for finding in findings for term in finding.terms)
+    return tuple(*finding.terms for finding in findings)
 
 
 def hints_of(findings: Sequence[Finding]) -> Hints:
@@ -56,7 +55,7 @@ class Treatment:
         switches: Switches,
         period: int | None = None,
         monitor: Monitor | None = None,
-    ) -> "Treatment":
+    ) -> Treatment:
         exog = match_history(exog, series)
         found = findings_of(series, exog, period, monitor) if switches.automatic else ()
         admitted, reading = tuple(filter(switches.admits, found)), Reading(series, pd.DataFrame())
@@ -93,7 +92,7 @@ class Treatment:
     def _future(self) -> Callable[[int], Future]:
         return cache(partial(Future.of, self.design))
 
-    def completed(self, fit: Fit) -> "TreatedFit":
+    def completed(self, fit: Fit) -> TreatedFit:
         return TreatedFit(**{field.name: getattr(fit, field.name) for field in fields(Fit)}, treatment=self)
 
 

@@ -68,13 +68,13 @@ class Analysis:
             {key: value for key, value in _binding(self.choices).items() if value != adopted[key]}
         )
 
-    def with_model(self, spec: Spec) -> "Analysis":
+    def with_model(self, spec: Spec) -> Analysis:
         """With every setting held at its value in `spec`."""
         choices, fixed = Choices.of(spec), _binding(self.fixed)
         adopted = {key: value for key, value in _binding(choices).items() if fixed[key] is None}
         return replace(self, choices=choices, adopted=_choices(adopted))
 
-    def with_choices(self, choices: Choices) -> "Analysis":
+    def with_choices(self, choices: Choices) -> Analysis:
         before, after = _binding(self.choices), _binding(choices)
         kept = {key: value for key, value in _binding(self.adopted).items() if before[key] == after[key]}
         return replace(self, choices=choices, adopted=_choices(kept))
@@ -82,14 +82,14 @@ class Analysis:
     def reading(self) -> Reading:
         return reading_of(self.source, self.read_options)
 
-    def with_plan(self, plan: RegressorPlan) -> "Analysis":
+    def with_plan(self, plan: RegressorPlan) -> Analysis:
         """A remedy's plan also holds the findings' terms, which must not become the user's own."""
         with suppress(LagscopeError):
             found = set(self.full_plan().terms) - set(self.plan.terms)
             plan = replace(plan, terms=tuple(term for term in plan.terms if term not in found))
         return replace(self, plan=plan)
 
-    def with_pin(self, pin: Pin) -> "Analysis":
+    def with_pin(self, pin: Pin) -> Analysis:
         """With exactly this model and these terms, and nothing added."""
         held = self.with_model(pin.spec)
         for candidate in (held, held.with_plan(pin.plan)):

@@ -177,7 +177,7 @@ def _document(source: Source) -> dict[str, Any]:
         raise _damaged(source, f"it has over {MAX_VALUES:,} values")
     try:
         document: dict[str, Any] = json.loads(source.content.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise _damaged(source, "it is cut short, or is not valid JSON") from None
     if document.get("format") != FORMAT:
         raise _foreign(source)
@@ -210,7 +210,7 @@ def _files(embedded: Any) -> dict[str, bytes]:
             name: file["text"].encode() if "text" in file else b64decode(file["base64"])
             for name, file in embedded.items()
         }
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         raise Mismatch("its files cannot be read") from None
     if any(hashlib.sha256(content).hexdigest() != name for name, content in files.items()):
         raise Mismatch("its data does not match its checksum")

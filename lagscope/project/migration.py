@@ -36,7 +36,7 @@ def from_format_1(document: dict[str, Any]) -> dict[str, Any]:
         for holder in (analysis, *pins):
             for term in holder.get("plan", {}).get("terms", []):
                 term |= _FORMER_DEFAULTS.get(term["kind"], {}) | term
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         raise Mismatch("analysis has a value of the wrong kind") from None
     return document | {"model": _with_seasons(document.get("model"), 1)}
 

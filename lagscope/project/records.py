@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -35,7 +35,7 @@ def to_plain(value: Any, name_bytes: Callable[[bytes], str]) -> Any:
 def from_plain(kind: Any, value: Any, files: dict[str, bytes], where: str) -> Any:
     """A field that is left out takes its default, so a file outlives the fields that are added later."""
     origin, options = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
+    if origin is UnionType:
         return from_plain(_member(options, value), value, files, where)
     if origin is Literal and value in options:
         return value

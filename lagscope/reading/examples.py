@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
 
 import numpy as np
 import pandas as pd
+lazy import holidays
+lazy from statsmodels.datasets import co2, sunspots
 
-from lagscope.lazy import cached_property
 from lagscope.reading.options import Source
 
 SHOP_HISTORY = ("2022-01-01", "2024-12-31")
@@ -33,21 +35,15 @@ class Example:
 
 
 def _co2() -> str:
-    from statsmodels.datasets import co2
-
     return str(co2.load_pandas().data["co2"].rename("CO₂ (ppm)").to_csv(index_label="Week"))
 
 
 def _sunspots() -> str:
-    from statsmodels.datasets import sunspots
-
     table = sunspots.load_pandas().data.astype({"YEAR": int})
     return str(table.to_csv(index=False, header=["Year", "Sunspots"]))
 
 
 def _shop() -> str:
-    import holidays
-
     random = np.random.default_rng(2022)
     history = len(pd.date_range(*SHOP_HISTORY))
     days = pd.date_range(SHOP_HISTORY[0], periods=history + SHOP_FUTURE_DAYS, name="Date")

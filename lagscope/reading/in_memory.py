@@ -62,7 +62,7 @@ def _as_numbers(data: pd.Series) -> pd.Series:
         return data
     if np.isinf(values).any():
         raise DataError(
-            f"The series is infinite at {data.index[np.isinf(values).argmax()]}. "
+            f"The series is infinite at {data.index[np.isinf(values)][0]}. "
             "Correct that value, or make it NaN to treat it as missing."
         )
     if np.isnan(values).all():
@@ -78,7 +78,7 @@ def _converted(data: pd.Series) -> pd.Series:
     cells = data.astype(object)
     try:
         return cells.where(cells.notna(), np.nan).astype(np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         is_text = pd.to_numeric(cells.astype(str), errors="coerce").isna() & cells.notna()
         raise DataError(
             f"The series holds {quoted(cells.iloc[is_text.argmax()])}, which is not a number. "

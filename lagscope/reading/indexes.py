@@ -15,6 +15,7 @@ from lagscope.series.spacing import MOSTLY, infer_calendar, own_calendar
 from lagscope.series.timeseries import calendar_of
 from lagscope.series.zones import follows_clock, in_zone, moments_for, wall_stamps
 from lagscope.wording import counted
+lazy from lagscope.reading.dates.timeline import dates_of_labels
 
 Step = pd.offsets.BaseOffset
 _HOURS_TO_TELL = 500
@@ -24,8 +25,6 @@ def dated(index: pd.Index) -> pd.Index:
     """Date objects and dates written as text become a DatetimeIndex. Other labels stay."""
     if index.inferred_type not in ("string", "date", "datetime"):
         return index
-    from lagscope.reading.dates.timeline import dates_of_labels
-
     stamps = dates_of_labels([str(label) for label in index])
     return index if stamps is None else pd.DatetimeIndex(stamps, name=index.name)
 

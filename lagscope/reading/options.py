@@ -2,10 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal[".", ","]
@@ -77,7 +77,7 @@ class ReadOptions:
                 raise DataError(f"{name} cannot be {getattr(self, name)!r}. Use one of {allowed}.")
 
     @classmethod
-    def of(cls, **given: Any) -> "ReadOptions":
+    def of(cls, **given: Any) -> ReadOptions:
         """From keywords as callers write them: one name for a tuple of names, a number for a label."""
         names = [option.name for option in fields(cls)]
         if unknown := given.keys() - set(names):
@@ -90,13 +90,13 @@ class ReadOptions:
                 items = [options[name]] if isinstance(options[name], str | int | float) else options[name]
                 options[name] = tuple(map(float if name == "missing_codes" else str, items))
             options["masked"] = tuple((str(since), str(until)) for since, until in options.get("masked", ()))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise DataError(
                 "Give date and series_by as names, missing_codes as numbers, and masked as pairs of dates."
             ) from None
         return cls(**options)
 
-    def updated(self, given: dict[str, Any]) -> "ReadOptions":
+    def updated(self, given: dict[str, Any]) -> ReadOptions:
         return self.of(**vars(self) | given)
 
 

@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lagscope.lazy import cached_property
 from lagscope.reading.cells.grid import Cells, plain, sample
 from lagscope.reading.dates.timeline import Timeline, find_timeline
 from lagscope.reading.options import Ambiguity, ReadOptions
@@ -147,7 +147,7 @@ class Parsed:
         columns = (c for c in self.table.columns[:COLUMNS_JUDGED] if c not in self.measures)
         return members_of((c for c in columns if c.is_named or not self._is_row_number(c)), rows)
 
-    def without_totals(self) -> "Parsed":
+    def without_totals(self) -> Parsed:
         """Totals that make a whole series of a long or wide file stay, since they may be the one meant."""
         panel, value = self.panel, self.table.find(self.options.value or "") or self.likeliest_value
         is_total = np.zeros(len(self.rows), dtype=bool)
@@ -158,7 +158,7 @@ class Parsed:
         if panel and not panel.is_log:
             lengths = np.bincount(panel.members)
             is_whole = np.bincount(panel.members, is_total) == lengths
-            is_total &= ~(is_whole & (lengths >= min(FEWEST_ROWS, lengths.max())))[panel.members]
+            is_total &= ~(is_whole & (lengths >= min(FEWEST_ROWS, int(lengths.max()))))[panel.members]
         elif value and not self.table.is_turned:
             with suppress(Ambiguity):
                 values = self.numbers(value).values[self.rows]

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -10,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 from lagscope.reading.extraction import Extract
 from lagscope.reading.glimpse import Glimpse, glimpse_of
 from lagscope.reading.options import Ambiguity, ReadOptions, Source
@@ -82,7 +82,7 @@ class Collection:
         chosen: dict[str, Any] = {"select": name} if self.parsed.panel else {"value": name, "select": None}
         return replace(self.parsed.options, **chosen)
 
-    def with_columns(self, names: set[str], first: int = 0) -> "Collection":
+    def with_columns(self, names: set[str], first: int = 0) -> Collection:
         """With the columns of these folded names, and the `first` few."""
         others = enumerate(self.parsed.others)
         return replace(self, kept=[c for place, c in others if place < first or folded(c.name) in names])

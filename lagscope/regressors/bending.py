@@ -37,7 +37,7 @@ class Bend:
     threshold: float = 0.0
     centres: dict[str, float] = field(default_factory=dict)
 
-    def fitted(self, columns: Columns, periods: Periods, series: TimeSeries) -> "Bend":
+    def fitted(self, columns: Columns, periods: Periods, series: TimeSeries) -> Bend:
         """From `series` alone, which may be the past of a backtest's origin."""
         term, rows = self.term, slice(periods.lead, periods.lead + len(series))
         threshold = term.threshold or 0.0

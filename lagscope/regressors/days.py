@@ -9,6 +9,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 from dateutil.easter import easter
+lazy import holidays
+lazy from holidays.registry import COUNTRIES
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
@@ -27,8 +29,6 @@ _DATE = re.compile(r"(0[1-9]|1[0-2])-(\d\d)")
 
 def regions_of(country: str) -> dict[str, str]:
     """Each region's name by its code."""
-    import holidays
-
     listed = holidays.country_holidays(country)
     aliases = listed.get_subdivision_aliases()
     return {code: max(aliases.get(code) or [code], key=len) for code in listed.subdivisions}
@@ -96,8 +96,6 @@ def _rules(country: str, region: str | None, years: range) -> dict[str, list[Rul
 
 
 def _listed(country: str, region: str | None, substitutes: bool, years: range) -> dict[str, list[date]]:
-    import holidays
-
     if country not in country_names():
         raise DataError(
             f"No holidays are known for “{country}”. Give a country's ISO code, such as US or DE."
@@ -117,8 +115,6 @@ def _listed(country: str, region: str | None, substitutes: bool, years: range) -
 
 def country_names() -> dict[str, str]:
     """Each country's name by its ISO code, without loading its calendar."""
-    from holidays.registry import COUNTRIES
-
     return {entry[1]: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", entry[0]) for entry in COUNTRIES.values()}
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 from lagscope.reading.reader import Reading
 from lagscope.regressors.bending import Bend, is_bent
 from lagscope.regressors.builtin import Columns, columns_of
@@ -61,7 +61,7 @@ class Design:
     bends: dict[str, Bend] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, plan: RegressorPlan, reading: Reading) -> "Design":
+    def of(cls, plan: RegressorPlan, reading: Reading) -> Design:
         periods = Periods.of(reading.series, lead_of(plan), 0, plan.week_dates)
         design = cls(plan, reading, periods)
         for term in plan.terms:
@@ -87,7 +87,7 @@ class Design:
         return float(1 + UNSETTLED * 0.5 ** (since / max(2 * self.series.period, FEWEST_TO_SETTLE)))
 
     def _is_within(self, *terms: SetAside) -> np.ndarray:
-        dates, index = [each for term in terms for each in term.stretches], self.reading.series.data.index
+        dates, index = [*term.stretches for term in terms], self.reading.series.data.index
         firsts, lasts = (self.periods.parse(ends).to_numpy()[:, None] for ends in zip(*dates, strict=True))
         labels = (wall_clock(index) if self.periods.is_dated else index).to_numpy()
         edges = np.zeros(len(index) + 1)
@@ -118,7 +118,7 @@ class Design:
         """A term's columns, with those that its bend makes of them."""
         return columns | self.bends[name].columns(columns, periods) if name in self.bends else columns
 
-    def _with(self, term: Term) -> "Design":
+    def _with(self, term: Term) -> Design:
         given, bends, notes = dict(self.given), dict(self.bends), list(self.notes)
         if isinstance(term, Column):
             given[term.name] = values = values_of(term, self.plan, self.reading, self.periods)

@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+lazy from scipy.optimize import minimize_scalar
+lazy from scipy.signal import lfilter
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
@@ -79,8 +81,6 @@ class DecayStep(Fading):
 
 
 def _recursive(numerator: list[float], denominator: list[float], values: Array) -> Array:
-    from scipy.signal import lfilter
-
     # A missing value spoils what follows it, and nothing before.
     return np.asarray(lfilter(numerator, denominator, values, axis=0), dtype=np.float64)
 
@@ -178,7 +178,7 @@ class Whitened:
     others: Array
 
     @classmethod
-    def of(cls, fit: Fit, own: list[str]) -> "Whitened":
+    def of(cls, fit: Fit, own: list[str]) -> Whitened:
         levels = np.pad(fit.problem.levels, ((0, 0), (fit.problem.first, 0)))
         white = np.nan_to_num(fit.whiten(levels.T))
         is_other = np.array([name not in own for name in fit.names[fit.spec.arma_count :]], dtype=bool)
@@ -186,7 +186,6 @@ class Whitened:
 
     def best(self, columns_at: Callable[[float], Array]) -> float:
         """A grid first, since a weak effect can leave several dips."""
-        from scipy.optimize import minimize_scalar
 
         def misfit(decay: float) -> float:
             x = np.column_stack([self.others, np.nan_to_num(self.fit.whiten(columns_at(decay)))])

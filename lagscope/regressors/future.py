@@ -1,13 +1,13 @@
 """The design matrix past the last date, or past a backtest's origin. No value is ever invented unasked."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast
 from lagscope.regressors.builtin import Columns, columns_of
@@ -55,7 +55,7 @@ class Future:
     shortfall: str = ""
 
     @classmethod
-    def of(cls, design: Design, horizon: int) -> "Future":
+    def of(cls, design: Design, horizon: int) -> Future:
         plan = design.plan
         periods = Periods.of(design.reading.series, design.periods.lead, horizon, plan.week_dates)
         values, bases, projections = {}, {}, dict[str, Projection]()
@@ -166,7 +166,7 @@ class Future:
                 loadings[part.term] += coefficient * part.passed_on(errors)
         return joint_covariance(list(self.projections.values()), list(loadings.values()))
 
-    def with_entries(self, entries: tuple[Entry, ...]) -> "Future":
+    def with_entries(self, entries: tuple[Entry, ...]) -> Future:
         """Entries on dates outside the horizon, or for regressors that have gone, wait unused."""
         values, bases, projections = dict(self.values), dict(self.bases), dict(self.projections)
         start = self.periods.future.start

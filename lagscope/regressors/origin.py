@@ -23,7 +23,7 @@ class Origin:
     past: pd.DataFrame | None
     future: Future
 
-    def without(self, *columns: str) -> "Origin":
+    def without(self, *columns: str) -> Origin:
         """For columns that have no coefficient in this window, such as one that is collinear in it."""
         design = self.future.design
         parts = tuple(part for part in design.parts if part.name not in columns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lagscope.arrays import Array
-from lagscope.lazy import cached_property
 from lagscope.series.calendar import DAILY, ONE_DAY
 from lagscope.series.timeseries import TimeSeries, calendar_of, dates_beside
 from lagscope.series.zones import wall_clock, wall_stamps
@@ -32,7 +32,7 @@ class Periods:
     @classmethod
     def of(
         cls, series: TimeSeries, lead: int = 0, horizon: int = 0, week_dates: str | None = None
-    ) -> "Periods":
+    ) -> Periods:
         index, step = series.data.index, series.step
         if step is None:
             stride = getattr(index, "step", 1)
@@ -48,7 +48,7 @@ class Periods:
     def __len__(self) -> int:
         return len(self.index)
 
-    def first(self, count: int) -> "Periods":
+    def first(self, count: int) -> Periods:
         return replace(self, index=self.index[:count], starts=self.starts[:count], ends=self.ends[:count])
 
     @property

@@ -5,7 +5,7 @@ Dates are ISO strings; for a series without dates they are its row labels, as st
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 from lagscope.errors import DataError
 from lagscope.reading.reader import ReadOptions, Source
@@ -188,7 +188,6 @@ class SetAside(_Shaped):
 DISRUPTION = "disruption"  # the first word in the name of such a stretch
 
 Term = Column | Events | Holidays | Paydays | Calendar | Fourier | Intervention | SpecialDays | SetAside
-AnyTerm = TypeVar("AnyTerm", bound=Term)
 
 
 @dataclass(frozen=True)
@@ -245,10 +244,10 @@ class RegressorPlan:
     dropped: tuple[str, ...] = ()
     week_dates: Literal["first", "last"] | None = None
 
-    def of_type(self, kind: type[AnyTerm]) -> list[AnyTerm]:
+    def of_type[AnyTerm: Term](self, kind: type[AnyTerm]) -> list[AnyTerm]:
         return [term for term in self.terms if isinstance(term, kind)]
 
-    def with_terms(self, *terms: Term) -> "RegressorPlan":
+    def with_terms(self, *terms: Term) -> RegressorPlan:
         """Each term takes the place of the one with its name, or else goes last."""
         named = {term.name: term for term in self.terms}
         for term in terms:
@@ -257,7 +256,7 @@ class RegressorPlan:
             named[term.name] = term
         return replace(self, terms=tuple(named.values()))
 
-    def without(self, *names: str) -> "RegressorPlan":
+    def without(self, *names: str) -> RegressorPlan:
         return replace(
             self,
             terms=tuple(term for term in self.terms if term.name not in names),

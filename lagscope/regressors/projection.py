@@ -1,13 +1,13 @@
 """The forecast of a regressor, and the joint errors of several such forecasts."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError, ModelError
 from lagscope.identify.choices import Choices
-from lagscope.lazy import cached_property
 from lagscope.model.estimation import estimate
 from lagscope.model.fit import Fit
 from lagscope.model.forecast import Forecast
@@ -40,7 +40,7 @@ class Projection:
         factor[list(self.certain)] = 0
         return np.asarray(factor, dtype=np.float64)
 
-    def certain_at(self, steps: list[int]) -> "Projection":
+    def certain_at(self, steps: list[int]) -> Projection:
         return replace(self, certain=(*self.certain, *steps))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+lazy from statsmodels.tsa.stattools import ccf
 
 from lagscope.arrays import Array
 from lagscope.errors import DataError, ModelError
@@ -105,8 +106,6 @@ def cross_correlation(fit: Fit, design: Design, name: str) -> CrossCorrelation:
 
     The other regressors' effects are taken out of the series first.
     """
-    from statsmodels.tsa.stattools import ccf
-
     spec, series = fit.spec, fit.series
     is_own = np.array([part.term == name for part in design.parts])
     y = fit.errors.to_numpy() + np.asarray(design.matrix) @ (fit.beta[spec.constant :] * is_own)

@@ -58,7 +58,7 @@ def lead_of(plan: RegressorPlan) -> int:
         if not term.lags or not all(0 <= lag <= MAX_LAG for lag in term.lags):
             message = f"Give “{term.name}” one or more lags from 0 to {MAX_LAG}; 0 is the same date."
             raise RegressorError(message, [removal(plan, term.name)])
-    return max((lag for term in plan.terms for lag in term.lags), default=0)
+    return max((*term.lags for term in plan.terms), default=0)
 
 
 def parts_of(term: Term, bases: Sequence[str]) -> list[Part]:

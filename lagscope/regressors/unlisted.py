@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from dateutil.easter import easter
+lazy import holidays
 
 # The package's own first and last year leave these out: it only warns of them.
 PARTLY_LISTED = {"IN": range(2001, 2036)}
@@ -36,8 +37,6 @@ class Rule:
 
 
 def listed_years(country: str) -> range:
-    import holidays
-
     known = holidays.country_holidays(country)
     return PARTLY_LISTED.get(country, range(known.start_year, known.end_year + 1))
 
@@ -50,7 +49,7 @@ def rules_of(days: list[date]) -> list[Rule] | None:
     """From a holiday's dates in the nearest years. A one-off has no rules; one that wanders gives None."""
     if len({day.year for day in days}) < FEWEST_YEARS:
         return []
-    counts = Counter(rule for day in days for rule in _fitting(day))
+    counts = Counter(*_fitting(day) for day in days)
     best = (max(_fitting(day), key=counts.__getitem__) for day in days)
     return [rule for rule in dict.fromkeys(best) if counts[rule] >= FEWEST_YEARS] or None
 

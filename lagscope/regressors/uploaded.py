@@ -82,7 +82,7 @@ def available(plan: RegressorPlan, reading: Reading) -> list[str]:
     """The names that can be chosen: the main file's, then the other files' in alphabetical order."""
     names = list(reading.columns.columns)
     seen = {folded(name) for name in (*names, reading.series.data.name)}
-    for name in sorted({name for file in plan.files for name in contents(file).frame.columns}):
+    for name in sorted({*contents(file).frame.columns for file in plan.files}):
         if folded(name) not in seen:
             names.append(name)
             seen.add(folded(name))
@@ -166,7 +166,7 @@ def _levels(term: Column, pieces: list[pd.Series]) -> tuple[str, ...]:
     """The first file decides whether the column is text."""
     if pd.api.types.is_numeric_dtype(pieces[0]):
         return ()
-    spellings = [level for piece in pieces for level in _as_text(piece).value_counts().index]
+    spellings = [*_as_text(piece).value_counts().index for piece in pieces]
     # Of several spellings, the first file's commonest stands for them all.
     levels = set({_key(level, term): level for level in reversed(spellings)}.values())
     if len(levels) > MAX_LEVELS:

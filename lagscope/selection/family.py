@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 
 from lagscope.errors import LagscopeError, ModelError
-from lagscope.lazy import cached_property
 from lagscope.model.estimation import approximate, solve
 from lagscope.model.fit import Fit
 from lagscope.model.problem import Problem
@@ -36,7 +35,7 @@ class Orders(NamedTuple):
     further: tuple[tuple[int, int], ...] = ()
 
     @classmethod
-    def of(cls, spec: Spec) -> "Orders":
+    def of(cls, spec: Spec) -> Orders:
         return cls(spec.p, spec.q, spec.P, spec.Q, spec.constant, tuple((s.P, s.Q) for s in spec.seasons[1:]))
 
     @property
@@ -44,7 +43,7 @@ class Orders(NamedTuple):
         """The AR and MA order of each factor: the ordinary one, then the seasons."""
         return (self.p, self.q), (self.P, self.Q), *self.further
 
-    def with_pair(self, factor: int, pair: tuple[int, int]) -> "Orders":
+    def with_pair(self, factor: int, pair: tuple[int, int]) -> Orders:
         pairs = list(self.pairs)
         pairs[factor] = pair
         return Orders(*pairs[0], *pairs[1], self.constant, tuple(pairs[2:]))

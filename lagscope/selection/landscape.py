@@ -34,7 +34,7 @@ class Height:
     is_slow: bool = False
 
     @classmethod
-    def of(cls, fit: Fit, criterion: Criterion) -> "Height":
+    def of(cls, fit: Fit, criterion: Criterion) -> Height:
         why = Candidate.of(fit).passed_over or ineligible(fit, criterion)
         return cls(getattr(fit, criterion), not why, f"passed over: {why}" if why else "")
 

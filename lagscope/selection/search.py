@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count, islice, product
 from math import inf
 
 import pandas as pd
 
-from lagscope.lazy import cached_property
 from lagscope.model.diagnostics import ljung_box
 from lagscope.model.fit import Fit
 from lagscope.model.roots import boundary, flaw
@@ -32,7 +32,7 @@ class Candidate:
     passed_over: str
 
     @classmethod
-    def of(cls, fit: Fit) -> "Candidate":
+    def of(cls, fit: Fit) -> Candidate:
         edge = flaw(fit)
         return cls(fit, edge.summary if edge else "" if fit.converged else "did not converge")
 
@@ -51,7 +51,7 @@ class Ranking:
         figure = f"{CRITERIA[self.criterion]} {score(self.best, self.criterion):.3f}"
         return f"<Search of {self.screened} models: best {self.best.spec.label}, {figure}>"
 
-    def by(self, criterion: Criterion) -> "Ranking":
+    def by(self, criterion: Criterion) -> Ranking:
         return replace(self, criterion=criterion)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from functools import cached_property
 
 import pandas as pd
 
@@ -17,7 +17,6 @@ from lagscope.identify.regression_errors import differenced, regression_errors
 from lagscope.identify.signature import Signature, signatures
 from lagscope.identify.spread import suggest_single_transform, suggest_transform
 from lagscope.identify.state import State
-from lagscope.lazy import cached_property
 from lagscope.model.exog import match_history
 from lagscope.model.spec import Season, Spec
 from lagscope.monitor import Monitor
@@ -30,7 +29,6 @@ from lagscope.selection.search import Ranking, rank
 from lagscope.series.timeseries import TimeSeries
 from lagscope.series.transforms import Transform
 
-T = TypeVar("T")
 SEASONS_MATCHED, MOST_FURTHER_LAGS = 5, 121
 
 
@@ -78,7 +76,7 @@ class Identifier:
         is_given = choices.seasons and all(season.m for season in choices.seasons)
         return choices.in_force(() if is_given else self.seasons)
 
-    def suggest(self, choices: Choices, search: SearchOptions | None = None) -> "Suggestion":
+    def suggest(self, choices: Choices, search: SearchOptions | None = None) -> Suggestion:
         """Settles the transform, m, D and d. The search for the orders waits until it is asked for."""
         own = self.seasons_under(choices)
         transform = _chosen(choices.transform, lambda: self.transform(next(iter(own), 1)).value)
@@ -227,5 +225,5 @@ def suggest(y: SeriesLike, choices: Choices | None = None, exog: pd.DataFrame | 
     return Identifier(as_series(y), exog).suggest(choices or Choices())
 
 
-def _chosen(choice: T | None, suggested: Callable[[], T]) -> T:
+def _chosen[T](choice: T | None, suggested: Callable[[], T]) -> T:
     return suggested() if choice is None else choice

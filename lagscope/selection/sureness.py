@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 import pandas as pd
+lazy from scipy.signal import lfilter
 
 from lagscope.arrays import Array
 from lagscope.errors import ModelError
@@ -98,8 +99,6 @@ def sureness(fit: Fit, search: SearchOptions, *, monitor: Monitor | None = None)
 
 def simulated_errors(fit: Fit, seed: int) -> Array:
     """What `fit.errors` could have been, with normal shocks and the same gaps."""
-    from scipy.signal import lfilter
-
     ar, ma, n = fit.arma.ar_polynomial, fit.arma.ma_polynomial, len(fit.series)
     shocks = np.random.default_rng(seed).normal(0, fit.sigma2**0.5, RUN_IN * (len(ar) - 1) + len(ma) + n)
     values = lfilter([1.0], difference_polynomial(fit.spec.differences), lfilter(ma, ar, shocks)[-n:])

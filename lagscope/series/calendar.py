@@ -52,11 +52,11 @@ class Calendar:
     weekmask: str = MONDAY_TO_FRIDAY
 
     @classmethod
-    def weekly(cls, weekday: int) -> "Calendar":
+    def weekly(cls, weekday: int) -> Calendar:
         return cls("microsecond", WEEK, (weekday - _EPOCH_WEEKDAY) % 7 * DAY)
 
     @classmethod
-    def of(cls, step: pd.offsets.BaseOffset) -> "Calendar | None":
+    def of(cls, step: pd.offsets.BaseOffset) -> Calendar | None:
         """A calendar with steps as long as a pandas offset's, if there is one."""
         kind = type(step).__name__
         if step.n < 1:
@@ -206,7 +206,7 @@ class Calendar:
         """The rows that have a place on the calendar."""
         return np.ones(len(stamps), dtype=bool)
 
-    def coarsened(self, target: "Calendar") -> "Calendar":
+    def coarsened(self, target: Calendar) -> Calendar:
         """The longer steps of `target`, without those in which this calendar is closed."""
         return target
 

@@ -37,7 +37,7 @@ class OpeningHours(Calendar):
     times: tuple[int, ...] = ()
 
     @classmethod
-    def at(cls, times: Integers, size: int) -> "OpeningHours":
+    def at(cls, times: Integers, size: int) -> OpeningHours:
         weekmask = "".join(str(int(day in times // DAY)) for day in range(7))
         return cls("open time", size, weekmask=weekmask, times=tuple(times.tolist()))
 

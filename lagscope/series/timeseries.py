@@ -3,14 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import MAXYEAR
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from lagscope.arrays import Array, digest
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 from lagscope.series.calendar import DAILY, Calendar, Cycles, Integers
 from lagscope.series.opening import OpenStep
 from lagscope.series.zones import follows_clock, in_zone, wall_stamps
@@ -60,7 +59,7 @@ class TimeSeries:
         """One of the index's entries in words, as precise as the calendar."""
         return (self.calendar or DAILY).label(date) if isinstance(date, pd.Timestamp) else str(date)
 
-    def window(self, start: int, stop: int) -> "TimeSeries":
+    def window(self, start: int, stop: int) -> TimeSeries:
         """The rows from position `start` up to `stop`."""
         following = self.data.index[stop:] if self._is_on_local_clock else None
         return replace(self, data=self.data.iloc[start:stop], following=following)

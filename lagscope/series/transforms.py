@@ -20,7 +20,7 @@ class Transform:
     power: float | None = None
 
     @classmethod
-    def of(cls, given: "Transform | str | float | None") -> "Transform":
+    def of(cls, given: Transform | str | float | None) -> Transform:
         if isinstance(given, Transform):
             return given
         if given is None or given == "none":

@@ -19,7 +19,11 @@ NAMED = pd.DataFrame({"=name": FORMULAS, "value": -1.5})
 
 
 def cells(content):
-    return CalamineWorkbook.from_filelike(BytesIO(content)).get_sheet_by_index(0).to_python()
+    return (
+        CalamineWorkbook.from_filelike(BytesIO(content))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
 
 
 def test_text_is_never_a_formula_in_excel():

@@ -4,6 +4,7 @@ import holidays
 import numpy as np
 import pandas as pd
 import pytest
+from dateutil.easter import easter
 
 from benchmarks.identification import NON_SEASONAL, ORDER_FAMILIES
 from lagscope import fit, search
@@ -113,8 +114,6 @@ def test_paydays_and_easter():
     y = daily(2)
     (term,) = decisive(y + 6 * y.index.day.isin([25, 26, 27]))["Paydays"].terms
     assert (term.days, term.lasts) == ((25,), 3)
-    from dateutil.easter import easter
-
     y = monthly(180)
     assert "Easter" in decisive(
         y + 60 * np.array([easter(date.year).month == date.month for date in y.index])

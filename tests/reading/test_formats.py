@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import pandas as pd
@@ -55,7 +56,7 @@ class TestFormats:
         assert_is_the_series(series)
         assert "choose another encoding" in series.notes[0]
 
-    @pytest.mark.parametrize("codec", [gzip, bz2, lzma])
+    @pytest.mark.parametrize("codec", [gzip, bz2, lzma, zstd])
     def test_compressed(self, codec):
         assert_is_the_series(read_series(codec.compress(PLAIN.encode())))
 

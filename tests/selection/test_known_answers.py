@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
+from statsmodels.tsa.arima_process import arma_acovf
 
 from benchmarks import identification as bench
 from lagscope import fit
@@ -156,8 +157,6 @@ def test_an_unusually_large_error_is_named_by_the_checks():
 
 
 def test_the_ceiling_is_the_rate_of_the_exact_likelihood_ratio():
-    from statsmodels.tsa.arima_process import arma_acovf
-
     (phi, theta), rate = bench.ceiling(Process(ar=(0.5, 0.3)), 1, 1)
     lags = np.abs(np.subtract.outer(*[np.arange(bench.LENGTH)] * 2))
     own, twin = (

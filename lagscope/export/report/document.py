@@ -36,7 +36,7 @@ class Table:
     figures: Sequence[bool]
 
     @classmethod
-    def of(cls, title: str, table: pd.DataFrame, columns: dict[str, tuple[str, str]]) -> "Table":
+    def of(cls, title: str, table: pd.DataFrame, columns: dict[str, tuple[str, str]]) -> Table:
         """`columns` gives each column's heading and its number format, which is empty for text."""
         headings, styles = zip(*columns.values(), strict=True)
         rows = [
@@ -55,7 +55,7 @@ class Section:
     blocks: list[Block] = field(default_factory=list)
 
     @classmethod
-    def of(cls, title: str, *parts: Callable[[], Iterator[Block]]) -> "Section":
+    def of(cls, title: str, *parts: Callable[[], Iterator[Block]]) -> Section:
         """As on a page, a part that the data cannot support ends with the reason, and the rest goes on."""
         section = cls(title)
         for part in parts:

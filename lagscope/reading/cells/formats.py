@@ -14,11 +14,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+lazy from compression import zstd
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+lazy from pyarrow import parquet
 
 from lagscope.errors import DataError, LagscopeError
 from lagscope.reading.cells.delimited import read_delimited
@@ -30,11 +32,17 @@ from lagscope.series.limits import check_shape, check_size
 ACCEPTED = "Save the table as CSV, Excel, ODS or Parquet"
 _BYTES_IN_A_CELL = 8
 _UNPACKED = "Unpacked, the file"
-_PACKED = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
+_PACKED: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    # Python can be built without it, so it is loaded only for such a file.
+    rb"\x28\xb5\x2f\xfd": lambda file: zstd.open(file),
+}
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
-    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|(?s:.{257})ustar[ \0]": "a 7z, RAR, Zstandard or tar archive",
+    rb"7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \0]": "a 7z, RAR or tar archive",
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": "a web page or XML",
     rb"RD[ABX]\d\n|X\n\0\0\0": "R data, which write.csv() in R can export",
     rb"\$FL[23]": "SPSS data",
@@ -74,7 +82,7 @@ def _as_damaged(kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (LagscopeError, KeyboardInterrupt, SystemExit):
+    except LagscopeError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in calamine's Rust code is not an Exception.
         cause = "it is damaged, protected by a password or of another kind"
@@ -82,9 +90,9 @@ def _as_damaged(kind: str) -> Iterator[None]:
 
 
 def _unpacked(content: bytes) -> bytes:
-    for mark, codec in _PACKED.items():
+    for mark, unpack in _PACKED.items():
         if re.match(mark, content):
-            with _as_damaged("compressed file"), codec.open(io.BytesIO(content)) as stream:
+            with _as_damaged("compressed file"), unpack(io.BytesIO(content)) as stream:
                 content = stream.read(limits.MAX_FILE_BYTES + 1)
             check_size(len(content), "Unpacked, the start of the file alone")
     return content
@@ -148,8 +156,6 @@ def _text(cell: object) -> str:
 
 
 def _read_parquet(file: io.BytesIO) -> pd.DataFrame:
-    from pyarrow import parquet
-
     facts = parquet.read_metadata(file)
     check_shape(facts.num_rows, facts.num_columns)
     # The stated size counts a repeated value once, so the cells and their text are counted as well.

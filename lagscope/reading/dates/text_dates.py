@@ -62,7 +62,7 @@ class Dates:
     has_years: bool = True
     is_count: bool = False
     notes: tuple[str, ...] = ()
-    at_one_offset: "Dates | None" = None  # Where the UTC offset changes: all at the winter one.
+    at_one_offset: Dates | None = None  # Where the UTC offset changes: all at the winter one.
 
 
 def read_dates(cells: pa.Array, order: DateOrder | None) -> Dates:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -10,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 from lagscope.reading.cells.grid import ABSENT, Cells, matches, spread
 from lagscope.reading.options import ReadOptions
 from lagscope.reading.spelling.patterns import is_figure, is_word

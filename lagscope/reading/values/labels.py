@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lagscope.lazy import cached_property
 from lagscope.reading.spelling.words import LABEL_WORDS, TIME_WORDS, words_of
 from lagscope.reading.table.locating import Column
 from lagscope.reading.table.roles import heading_words

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
 
 from lagscope.errors import DataError
-from lagscope.lazy import cached_property
 from lagscope.reading.cells.grid import distinct, plain, sample
 from lagscope.reading.spelling.patterns import is_number
 from lagscope.reading.spelling.words import LABEL_WORDS, PRODUCT_WORDS, find_name, words_of
@@ -52,7 +51,7 @@ class Panel:
     def first_of_fair_length(self) -> int:
         """So that a label mistyped on one row does not become the series."""
         lengths = np.bincount(self.members)
-        return int(np.argmax(lengths >= min(FEWEST_ROWS, lengths.max())))
+        return int(np.argmax(lengths >= min(FEWEST_ROWS, int(lengths.max()))))
 
     def labels(self, column: Column) -> list[str]:
         """What the column holds on each series' first row."""
