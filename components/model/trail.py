@@ -23,8 +23,11 @@ def show(work: Workspace, is_fitted: bool) -> None:
         _row(tried, newest_first[0], criterion, None if is_fitted and not place else place)
         for place, tried in enumerate(newest_first)
     )
-    headings = ["Model", *readouts.CRITERIA, f"{CRITERIA[criterion]} against the newest", ""]
-    st.caption("Newest first. Lower is better, but only between models with the same transform, d and D.")
+    headings = ["Model", *readouts.CRITERIA, "Δ", ""]
+    st.caption(
+        f"Newest first, and Δ is the {CRITERIA[criterion]} less the newest's. "
+        "Lower is better, but only between models with the same transform, d and D."
+    )
     readouts.show(
         "model_trail",
         readouts.table(headings, rows),

@@ -1,7 +1,5 @@
 """The Stationarity tab with the choice of trend and lags, and the tests that the first tab leaves out."""
 
-from collections.abc import Iterable
-
 import pandas as pd
 import streamlit as st
 
@@ -16,9 +14,11 @@ from lagscope.identify.seasonal_roots import WALKS, hegy
 from lagscope.identify.unit_roots import MAX_ADF_LAGS
 from lagscope.selection.suggestion import Identifier, Suggestion
 from lagscope.series.transforms import Transform
+from lagscope.wording import counted
 
 _further_tests, _hegy = cached(further_tests), cached(hegy)
 _BEFORE, _AFTER = "The series", "What the AR and MA terms get"
+_RESULTS = ("Statistic", "p-value", "At 5%")
 _USUAL_LAGS = (
     "ADF and Zivot-Andrews take ⌊∛(n − 1)⌋ lags. With a trend, that ADF is R's `adf.test`; statsmodels' "
     "`adfuller` has no trend and chooses lags by AIC. Phillips-Perron takes ⌊4 (n/100)^¼⌋, and with a trend "
@@ -52,7 +52,8 @@ def show(work: Workspace, suggestion: Suggestion) -> None:
     with guard.sentences():
         data = levels if stage == _BEFORE else differenced(identifier, base)
         found = jobs.run("Testing", _further_tests, data, trend, lags)
-        _table("Test", found.tests)
+        rows = [[f"{t.name} :gray[assumes {t.null}]", str(t.lags), *_results(t)] for t in found.tests]
+        st.markdown(text.table(["Test", "Lags", *_RESULTS], rows))
         where = ""
         if found.break_date is not None:
             among = f", among the last {LATEST_FOR_BREAK:,} values" if len(data) > LATEST_FOR_BREAK else ""
@@ -67,23 +68,15 @@ def show(work: Workspace, suggestion: Suggestion) -> None:
         with guard.sentences():
             roots = jobs.run("Simulating seasonal walks", _hegy, levels.to_numpy(), base.m, trend, lags)
             st.markdown(f"**HEGY, on the season of {base.m} before differencing.** {roots.verdict}")
-            _table("Root", (roots.level, *roots.cycles, roots.season))
+            rows = [[test.name, *_results(test)] for test in (roots.level, *roots.cycles, roots.season)]
+            st.markdown(text.table(["Unit root in", *_RESULTS], rows))
             st.caption(
-                f"Of {roots.count:,} values, with a level for each point of the season. The level and a "
-                "cycle of 2 have a t statistic, and the others F. The p-values are from "
-                f"{WALKS:,} simulated seasonal random walks."
+                f"Of {roots.count:,} values, with {counted(roots.level.lags or 0, 'lag')} and a level for "
+                "each point of the season. The level and a cycle of 2 have a t statistic, and the others F. "
+                f"The p-values are from {WALKS:,} simulated seasonal random walks."
             )
 
 
-def _table(heading: str, tests: Iterable[HypothesisTest]) -> None:
-    rows = [
-        [
-            f"{test.name} :gray[assumes {test.null}]",
-            number(test.statistic, ".3f"),
-            str(test.lags),
-            text.markdown(test.p_text),
-            "rejected" if test.rejects else "not rejected",
-        ]
-        for test in tests
-    ]
-    st.markdown(text.table([heading, "Statistic", "Lags", "p-value", "At 5%"], rows))
+def _results(test: HypothesisTest) -> list[str]:
+    outcome = "rejected" if test.rejects else "not rejected"
+    return [number(test.statistic, ".3f"), text.markdown(test.p_text), outcome]
