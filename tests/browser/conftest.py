@@ -26,9 +26,15 @@ def server(browser):
         yield url
 
 
+def check_conduct(tab):
+    """No tab may meet a script error or call another origin."""
+    assert not tab.errors
+    assert [url for url in tab.requests if not url.startswith(("blob:", tab.url))] == []
+
+
 @pytest.fixture
 def new_tab(browser, server):
-    """Each call is another person's browser. None may meet a script error or call another origin."""
+    """Each call is another person's browser."""
     tabs = []
 
     def opened(url=server, **options):
@@ -39,13 +45,22 @@ def new_tab(browser, server):
     for tab in tabs:
         tab.page.context.close()
     for tab in tabs:
-        assert not tab.errors
-        assert [url for url in tab.requests if not url.startswith(("blob:", tab.url))] == []
+        check_conduct(tab)
+
+
+@pytest.fixture(scope="session")
+def _shared_tab(browser, server):
+    """A new browser takes longer to compile Streamlit and Plotly than most tests take to run."""
+    return Tab(browser.new_context(viewport=SCREEN), server)
 
 
 @pytest.fixture
-def tab(new_tab):
-    return new_tab()
+def tab(_shared_tab):
+    yield _shared_tab
+    try:
+        check_conduct(_shared_tab)
+    finally:
+        _shared_tab.forget()
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,9 @@ BROWSER_AT_REST = "new Promise(done => requestIdleCallback(done, {timeout: 2000}
 
 
 def find_chromium():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """The headless shell is the same engine without the cost of a window."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def free_port():
@@ -89,6 +91,21 @@ class Tab:
         self.references += message.HasField("ref_hash")
         if message.HasField("script_finished"):
             self.runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+    def forget(self):
+        """As another person's browser, but for the scripts that it has compiled."""
+        page = self.page
+        for other in set(page.context.pages) - {page}:
+            other.close()
+        # A page of the same origin that runs no script, and so stores nothing anew.
+        page.goto(f"{self.url}/_stcore/health")
+        page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        page.context.clear_cookies()
+        page.mouse.move(0, 0)
+        page.mouse.up()
+        page.set_viewport_size(SCREEN)
+        page.emulate_media(color_scheme="light")
+        self.errors, self.requests, self.references = [], [], 0
 
     def open(self, path=""):
         with self.rerun():

@@ -20,13 +20,17 @@ AIRLINE_MODEL = Spec.of((0, 1, 1), (0, 1, 1, 12), transform="log")
 
 
 @pytest.fixture
-def with_model(new_tab, tmp_path):
+def with_model(tab, new_tab, tmp_path):
+    """Each call is another person's browser."""
+    tabs = []
+
     def opened(spec=AIRLINE_MODEL, source=EXAMPLES["airline"].source, **options):
         path = tmp_path / project.file_name(source)
         path.write_bytes(project.save(Analysis(source, choices=Choices.of(spec))))
-        tab = new_tab(**options).open("model").upload(path)
-        tab.plot("model_fit").wait_for()
-        return tab.settle()
+        used = new_tab(**options) if options or tabs else tab
+        tabs.append(used)
+        used.open("model").upload(path).plot("model_fit").wait_for()
+        return used.settle()
 
     return opened
 

@@ -20,7 +20,8 @@ def test_settings_survive_page_switches_and_a_reload(moved):
     expect(moved.sidebar).to_contain_text(MOVED)
 
 
-def test_a_dropped_connection_keeps_the_workspace(tab, airline_csv):
+def test_a_dropped_connection_keeps_the_workspace(new_tab, airline_csv):
+    tab = new_tab()
     tab.page.add_init_script("""window.WebSocket = class extends WebSocket {
         constructor(...given) { super(...given); if (/stream$/.test(this.url)) window.socket = this } }""")
     tab.open("model").load(airline_csv).slide(p=2)
