@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from lagscope.launcher import limit_blas_threads
 from lagscope.model import warmup
 
 # While one thread computes, another waits this long after each file or NumPy call. Python's 5 ms made a page
@@ -17,6 +18,7 @@ _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 @asynccontextmanager
 async def warming_up(_: object) -> AsyncIterator[None]:
     """Load the libraries and the engine while the browser starts and the user picks a file."""
+    limit_blas_threads()
     sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_warm_up, daemon=True).start()
     yield

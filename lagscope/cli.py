@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lagscope.command.main import forecast
-from lagscope.launcher import launch
+from lagscope.launcher import launch, limit_blas_threads
 
 MAX_PORT = 65_535
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    limit_blas_threads()
     given = list(sys.argv[1:] if arguments is None else arguments)
     if given[:1] == ["forecast"]:
         return forecast(given[1:])

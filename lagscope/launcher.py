@@ -1,4 +1,4 @@
-"""Start the dashboard's server."""
+"""Set up a process of Lagscope's own, and start the dashboard's server."""
 
 import os
 from pathlib import Path
@@ -12,6 +12,11 @@ FILE_VARIABLE = "LAGSCOPE_FILE"
 AUTOSAVE_VARIABLE = "LAGSCOPE_AUTOSAVE"
 # Takes the place of the platform's user-data folder.
 FOLDER_VARIABLE = "LAGSCOPE_DATA_FOLDER"
+
+
+def limit_blas_threads() -> None:
+    """Before NumPy loads. Its OpenBLAS and SciPy's each keep spinning threads, which slow small fits."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def launch(file: Path | None, port: int | None, opens_browser: bool, autosaves: bool = True) -> None:
