@@ -23,7 +23,7 @@ from numba.core.untyped_passes import InlineClosureLikes, ReconstructSSA
 from numba.extending import lower_builtin
 
 # Numba watches an entry's own file alone, and these are compiled into it too.
-_INCLUDED = ("compiling", "lanes", "layout", "polynomials", "filtering", "gap_filter", "likelihood")
+_INCLUDED = ("compiling", "lanes", "layout", "polynomials", "filtering", "gap_filter", "likelihood", "ridges")
 _STAMP = sha256(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _INCLUDED)).digest()
 
 

@@ -86,6 +86,7 @@ class Newton(NamedTuple):
     step: Array
     surprise: Array  # the change in the gradient that the Hessian did not predict
     trial: Array
+    ridges: Array  # marks the coordinates that ridges.py replaces
 
 
 @lru_cache(maxsize=4096)
@@ -120,7 +121,7 @@ def scratch_for(shape: Shape, sample: Sample, derivatives: bool = True, horizon:
 
 
 def newton_for(k: int, regressors: int) -> Newton:
-    return Newton(*np.zeros((3, k + 1, k + 1)), *np.zeros((4, k + regressors)))
+    return Newton(*np.zeros((3, k + 1, k + 1)), *np.zeros((5, k + regressors)))
 
 
 def state_size(shape: Shape, sample: Sample) -> int:

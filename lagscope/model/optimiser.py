@@ -5,8 +5,9 @@ import math
 from lagscope.arrays import Array
 from lagscope.model.compiling import entry, inner
 from lagscope.model.lanes import LANES, load, store
-from lagscope.model.layout import Newton, Sample, Scratch, Shape
+from lagscope.model.layout import LEAST_SQUARES, Newton, Sample, Scratch, Shape
 from lagscope.model.likelihood import back_substitute, concentrate, eliminate, sweep
+from lagscope.model.ridges import follow_ridges, mark_ridges, straighten
 
 STAGE_SHARE = 0.7  # of what is left of the progress bar; screening and finishing are a stage each
 
@@ -25,7 +26,7 @@ HOPELESS_MARGIN = 2.0  # …this far behind the best
 @inner
 def _propose(newton: Newton, k: int, damping: float) -> float:
     """Set the damped Newton step and return the gain it promises, or −1 if it is uphill or too long."""
-    curvature, correction, system, gradient, step, _, _ = newton
+    curvature, correction, system, gradient, step, _, _, _ = newton
     for i in range(k):
         for j in range(i, k):
             system[i, j] = curvature[i, j] + correction[i, j]
@@ -64,7 +65,7 @@ def _doubt_correction(correction: Array, k: int) -> None:
 @inner
 def _learn(newton: Newton, k: int, gram: Array, base: int, nobs: int, moved: bool) -> None:
     """Take the new gradient and curvature from `gram`, and update the correction by the secant condition."""
-    curvature, correction, _, gradient, step, surprise, _ = newton
+    curvature, correction, _, gradient, step, surprise, _, _ = newton
     scale = nobs / gram[base, base]
     along = squares = lengths = 0.0
     for i in range(k):
@@ -115,13 +116,15 @@ def _descend(
     Returns whether the best one converged.
     """
     k, base, nobs = len(shape.lags), len(sample.columns) - 1, sample.nobs
-    correction, step, trial = newton.correction, newton.step, newton.trial
+    correction, step, trial, ridges = newton.correction, newton.step, newton.trial, newton.ridges
     best, converged, already = 0, False, progress[0]
     for run in range(len(states)):
         for i in range(k + base):
             if math.isnan(states[run, i]):
                 states[run, i] = states[best, i] if run else 0.0
             trial[i] = states[run, i]
+        if sample.method < LEAST_SQUARES:
+            mark_ridges(shape, trial, ridges)
         values[run], damping, promised, finished = math.inf, first_damping * nobs, 0.0, False
         for iteration in range(MAX_ITERATIONS):
             progress[0] = already + STAGE_SHARE * (1 - already) * (run + 1 - 10 / (iteration + 10)) / len(
@@ -143,6 +146,7 @@ def _descend(
                 values[run] = reached
                 for i in range(k + base):
                     states[run, i] = trial[i]
+                straighten(work.gram, base, trial, ridges, k)
                 _learn(newton, k, work.gram, base, nobs, iteration > 0)
                 if _is_known(states, values, run, k):
                     values[run] = math.inf
@@ -164,6 +168,7 @@ def _descend(
                 break
             for i in range(k + base):
                 trial[i] = states[run, i] + (step[i] if i < k else 0.0)
+            follow_ridges(trial, states[run], step, ridges, k)
         if values[run] <= values[best]:
             best, converged = run, finished
     return converged
